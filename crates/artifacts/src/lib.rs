@@ -1,0 +1,1 @@
+//! Workspaces, artifacts and organisation boards.

@@ -1,0 +1,201 @@
+//! A hash index on the parts of a fact that a query has bound.
+
+use hashbrown::HashTable;
+use smallvec::SmallVec;
+
+use crate::order::mix;
+use crate::{Bindings, Op, Term};
+
+/// The end of a chain of rows.
+pub(crate) const NONE: u32 = u32::MAX;
+
+/// The places in a fact on which an index is keyed: up to eight paths of 16 bits, each of which is up
+/// to four argument positions of 4 bits, counted from 1, outermost lowest.
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) struct Shape(u128);
+
+/// The terms at the places of a [`Shape`].
+pub(crate) type Key<'a> = SmallVec<[&'a Term; 8]>;
+
+impl Shape {
+    /// All arguments of a literal, or the first eight.
+    pub fn whole(arity: usize) -> Self {
+        Self((0..arity.min(8)).fold(0, |paths, at| paths | (at as u128 + 1) << (16 * at)))
+    }
+
+    /// The places that a goal has bound, and their values.
+    #[inline]
+    pub fn bound_in<'a>(bindings: &'a Bindings, goal: &'a Term, base: u32, key: &mut Key<'a>) -> Self {
+        let mut shape = Self::default();
+        shape.gather(bindings, goal.args(), base, (0, 0), key);
+        shape
+    }
+
+    fn gather<'a>(
+        &mut self,
+        bindings: &'a Bindings,
+        args: &'a [Term],
+        base: u32,
+        path: (u16, u32),
+        key: &mut Key<'a>,
+    ) {
+        for (at, arg) in args.iter().enumerate().take(15) {
+            let (arg, base) = bindings.look(arg, base);
+            let here = path.0 | (at as u16 + 1) << (4 * path.1);
+            if key.len() == 8 {
+                return;
+            } else if arg.is_constant() {
+                self.0 |= u128::from(here) << (16 * key.len());
+                key.push(arg);
+            } else if path.1 < 3 && arg.op() == Some(Op::Literal) {
+                self.gather(bindings, arg.args(), base, (here, path.1 + 1), key);
+            }
+        }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The terms of a fact at these places; `None` if it lacks one, and so cannot match.
+    #[inline]
+    pub fn key_of(self, fact: &Term) -> Option<Key<'_>> {
+        let mut key = Key::new();
+        let mut paths = self.0;
+        while paths != 0 {
+            let (mut term, mut path) = (fact, paths as u16);
+            while path != 0 {
+                term = term.args().get(usize::from(path & 15) - 1)?;
+                path >>= 4;
+            }
+            key.push(term);
+            paths >>= 16;
+        }
+        Some(key)
+    }
+}
+
+#[inline]
+fn hash(key: &Key<'_>) -> u64 {
+    key.iter().fold(0, |hash, term| mix(hash, term.code()))
+}
+
+/// Equality that leaves out annotations at every depth, as the hash does.
+#[inline]
+fn alike(a: &Term, b: &Term) -> bool {
+    match (a, b) {
+        (Term::Compound(_), _) | (_, Term::Compound(_)) | (Term::List(..), Term::List(..)) => {
+            composites_alike(a, b)
+        }
+        _ => a == b,
+    }
+}
+
+fn composites_alike(a: &Term, b: &Term) -> bool {
+    let all = |a: &[Term], b: &[Term]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| alike(a, b));
+    a.name() == b.name() && all(a.args(), b.args()) && all(a.items(), b.items())
+}
+
+/// A doubly linked list of rows, whose links are kept apart in a table by row.
+#[derive(Clone, Copy)]
+pub(crate) struct Chain {
+    pub first: u32,
+    pub last: u32,
+    pub len: u32,
+}
+
+/// The rows before and after each row.
+#[derive(Clone, Default)]
+pub(crate) struct Links(Vec<[u32; 2]>);
+
+impl Chain {
+    pub const EMPTY: Self = Self { first: NONE, last: NONE, len: 0 };
+}
+
+impl Links {
+    #[inline]
+    pub fn after(&self, row: u32) -> u32 {
+        self.0[row as usize][1]
+    }
+
+    pub fn link(&mut self, chain: &mut Chain, row: u32, front: bool) {
+        if self.0.len() <= row as usize {
+            self.0.resize(row as usize + 1, [NONE; 2]);
+        }
+        let (before, after) = if front { (NONE, chain.first) } else { (chain.last, NONE) };
+        self.0[row as usize] = [before, after];
+        self.join(chain, before, row);
+        self.join(chain, row, after);
+        chain.len += 1;
+    }
+
+    pub fn unlink(&mut self, chain: &mut Chain, row: u32) {
+        let [before, after] = self.0[row as usize];
+        self.join(chain, before, after);
+        chain.len -= 1;
+    }
+
+    #[inline]
+    fn join(&mut self, chain: &mut Chain, before: u32, after: u32) {
+        *self.0.get_mut(before as usize).map_or(&mut chain.first, |links| &mut links[1]) = after;
+        *self.0.get_mut(after as usize).map_or(&mut chain.last, |links| &mut links[0]) = before;
+    }
+}
+
+/// For each key, the chain of the rows that have it, in the order of the relation.
+#[derive(Clone)]
+pub(crate) struct Index {
+    pub shape: Shape,
+    buckets: HashTable<(u32, Chain)>,
+    pub links: Links,
+}
+
+/// Spreads the stored half of a hash over the 64 bits that the table looks at.
+#[inline]
+fn spread(code: u32) -> u64 {
+    u64::from(code) * 0x1_0000_0001
+}
+
+impl Index {
+    pub fn new(shape: Shape) -> Self {
+        Self { shape, buckets: HashTable::new(), links: Links::default() }
+    }
+
+    #[inline]
+    fn is_for(shape: Shape, key: &Key<'_>, fact: &Term) -> bool {
+        shape.key_of(fact).is_some_and(|own| own.iter().zip(key).all(|(a, b)| alike(a, b)))
+    }
+
+    #[inline]
+    pub fn get(&self, key: &Key<'_>, rows: &[Term]) -> Chain {
+        let code = hash(key) as u32;
+        let matches = |(own, chain): &(u32, Chain)| {
+            *own == code && Self::is_for(self.shape, key, &rows[chain.first as usize])
+        };
+        self.buckets.find(spread(code), matches).map_or(Chain::EMPTY, |(_, chain)| *chain)
+    }
+
+    pub fn insert(&mut self, row: u32, rows: &[Term], front: bool) {
+        let Some(key) = self.shape.key_of(&rows[row as usize]) else { return };
+        let (code, shape) = (hash(&key) as u32, self.shape);
+        let matches = |(own, chain): &(u32, Chain)| {
+            *own == code && Self::is_for(shape, &key, &rows[chain.first as usize])
+        };
+        let entry = self.buckets.entry(spread(code), matches, |(code, _)| spread(*code));
+        self.links.link(&mut entry.or_insert((code, Chain::EMPTY)).into_mut().1, row, front);
+    }
+
+    pub fn remove(&mut self, row: u32, rows: &[Term]) {
+        let Some(key) = self.shape.key_of(&rows[row as usize]) else { return };
+        let (code, shape) = (hash(&key) as u32, self.shape);
+        let matches = |(own, chain): &(u32, Chain)| {
+            *own == code && Self::is_for(shape, &key, &rows[chain.first as usize])
+        };
+        if let Ok(mut entry) = self.buckets.find_entry(spread(code), matches) {
+            self.links.unlink(&mut entry.get_mut().1, row);
+            if entry.get().1.len == 0 {
+                entry.remove();
+            }
+        }
+    }
+}

@@ -1,0 +1,334 @@
+//! The facts and rules of one predicate, in order, indexed on whatever queries bind.
+
+use std::sync::OnceLock;
+
+use crate::index::{Chain, Index, Key, Links, NONE, Shape};
+use crate::{Bindings, Next, Op, Outcome, Solver, Term};
+
+/// Up to this many clauses are scanned, which is faster and smaller than an index.
+const SMALL: usize = 8;
+
+/// Where a new clause goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum End {
+    /// Before the others.
+    Front,
+    /// After the others.
+    Back,
+}
+
+/// The clauses of one predicate. Facts that differ only in their annotations are the same fact.
+///
+/// The first query that binds a certain set of arguments builds an index on them, which is kept up from
+/// then on. So adding, removing, finding and counting cost the same however many facts there are.
+#[derive(Clone)]
+pub struct Relation(Repr);
+
+#[derive(Clone)]
+enum Repr {
+    Small(Vec<Term>),
+    Large(Box<Table>),
+}
+
+#[derive(Clone)]
+struct Table {
+    rows: Vec<Term>,
+    /// The position of each row in the order, by which ground facts and other clauses are merged.
+    ranks: Vec<i64>,
+    free: Vec<u32>,
+    /// The ground facts.
+    ground: (Chain, Links),
+    /// Rules, and facts with variables: every query tries them.
+    open: (Chain, Links),
+    indexes: Indexes,
+    turn: i64,
+}
+
+/// A list that grows behind a shared reference, since queries build indexes.
+#[derive(Clone, Default)]
+struct Indexes(OnceLock<Box<(Index, Indexes)>>);
+
+impl Default for Relation {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+#[inline]
+fn is_open(clause: &Term) -> bool {
+    !clause.is_literal() || (!clause.is_constant() && !clause.args().iter().all(Term::is_constant))
+}
+
+impl Table {
+    #[inline]
+    fn index(&self, shape: Shape) -> &Index {
+        let mut list = &self.indexes;
+        loop {
+            let (index, rest) = &**list.0.get_or_init(|| {
+                let mut index = Index::new(shape);
+                walk(self.ground.0, &self.ground.1).for_each(|row| index.insert(row, &self.rows, false));
+                Box::new((index, Indexes::default()))
+            });
+            if index.shape == shape {
+                return index;
+            }
+            list = rest;
+        }
+    }
+
+    /// The ground facts that agree with what the goal has bound.
+    #[inline]
+    fn candidates(&self, bindings: &Bindings, goal: &Term, base: u32) -> (Chain, &Links) {
+        let mut key = Key::new();
+        let shape = Shape::bound_in(bindings, goal, base, &mut key);
+        if shape.is_empty() {
+            return (self.ground.0, &self.ground.1);
+        }
+        let index = self.index(shape);
+        (index.get(&key, &self.rows), &index.links)
+    }
+
+    /// These ground facts and all open clauses, in order.
+    #[inline]
+    fn merged<'a>(&'a self, chain: Chain, links: &'a Links) -> impl Iterator<Item = &'a Term> {
+        let (mut ground, mut open) = (chain.first, self.open.0.first);
+        std::iter::from_fn(move || {
+            let take_open =
+                open != NONE && (ground == NONE || self.ranks[open as usize] < self.ranks[ground as usize]);
+            let (row, links) = if take_open { (&mut open, &self.open.1) } else { (&mut ground, links) };
+            let clause = self.rows.get(*row as usize)?;
+            *row = links.after(*row);
+            Some(clause)
+        })
+    }
+
+    fn find(&self, fact: &Term) -> Option<u32> {
+        let shape = Shape::whole(fact.args().len());
+        let (chain, links) = if is_open(fact) {
+            (self.open.0, &self.open.1)
+        } else if shape.is_empty() {
+            (self.ground.0, &self.ground.1)
+        } else {
+            let index = self.index(shape);
+            (index.get(&shape.key_of(fact)?, &self.rows), &index.links)
+        };
+        walk(chain, links).find(|row| self.rows[*row as usize].same_but_annotations(fact))
+    }
+
+    fn each_index(&mut self, mut change: impl FnMut(&mut Index, &[Term])) {
+        let mut list = &mut self.indexes;
+        while let Some(link) = list.0.get_mut() {
+            change(&mut link.0, &self.rows);
+            list = &mut link.1;
+        }
+    }
+
+    fn insert(&mut self, clause: Term, end: End) {
+        let (open, front) = (is_open(&clause), end == End::Front);
+        self.turn += 1;
+        let row = self.free.pop().unwrap_or_else(|| {
+            self.rows.push(Term::Any);
+            self.ranks.push(0);
+            self.rows.len() as u32 - 1
+        });
+        self.rows[row as usize] = clause;
+        self.ranks[row as usize] = if front { -self.turn } else { self.turn };
+        let (chain, links) = if open { &mut self.open } else { &mut self.ground };
+        links.link(chain, row, front);
+        if !open {
+            self.each_index(|index, rows| index.insert(row, rows, front));
+        }
+    }
+
+    fn remove(&mut self, row: u32) -> Term {
+        let open = is_open(&self.rows[row as usize]);
+        if !open {
+            self.each_index(|index, rows| index.remove(row, rows));
+        }
+        let (chain, links) = if open { &mut self.open } else { &mut self.ground };
+        links.unlink(chain, row);
+        self.free.push(row);
+        std::mem::take(&mut self.rows[row as usize])
+    }
+}
+
+fn walk(chain: Chain, links: &Links) -> impl Iterator<Item = u32> {
+    let some = |row: u32| (row != NONE).then_some(row);
+    std::iter::successors(some(chain.first), move |row| some(links.after(*row)))
+}
+
+impl Relation {
+    /// A relation with no clauses.
+    pub const fn new() -> Self {
+        Self(Repr::Small(Vec::new()))
+    }
+
+    /// The number of clauses.
+    #[inline]
+    pub fn len(&self) -> usize {
+        match &self.0 {
+            Repr::Small(clauses) => clauses.len(),
+            Repr::Large(table) => (table.ground.0.len + table.open.0.len) as usize,
+        }
+    }
+
+    /// Whether there are no clauses.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The clauses in order.
+    pub fn iter(&self) -> impl Iterator<Item = &Term> {
+        let (small, large) = match &self.0 {
+            Repr::Small(clauses) => (&clauses[..], None),
+            Repr::Large(table) => (&[][..], Some(table.merged(table.ground.0, &table.ground.1))),
+        };
+        small.iter().chain(large.into_iter().flatten())
+    }
+
+    /// The stored form of a fact, with its annotations.
+    #[inline]
+    pub fn get(&self, fact: &Term) -> Option<&Term> {
+        match &self.0 {
+            Repr::Small(clauses) => clauses.iter().find(|clause| clause.same_but_annotations(fact)),
+            Repr::Large(table) => table.find(fact).map(|row| &table.rows[row as usize]),
+        }
+    }
+
+    /// Gives a stored fact the annotations of this one, in its place. Says whether it was there.
+    pub fn replace(&mut self, fact: &Term) -> bool {
+        let stored = match &mut self.0 {
+            Repr::Small(clauses) => clauses.iter_mut().find(|clause| clause.same_but_annotations(fact)),
+            Repr::Large(table) => table.find(fact).map(|row| &mut table.rows[row as usize]),
+        };
+        stored.map(|stored| *stored = fact.clone()).is_some()
+    }
+
+    /// Adds a clause that is not there yet.
+    #[inline]
+    pub fn insert(&mut self, clause: Term, end: End) {
+        match &mut self.0 {
+            Repr::Small(clauses) if clauses.len() < SMALL => {
+                // Most relations hold one fact, so the first gets no spare room.
+                clauses.reserve_exact(if clauses.len() < clauses.capacity() {
+                    0
+                } else {
+                    clauses.len().max(1)
+                });
+                clauses.insert(if end == End::Front { 0 } else { clauses.len() }, clause);
+            }
+            Repr::Small(clauses) => {
+                let empty = || (Chain::EMPTY, Links::default());
+                let (rows, ranks, free) = (Vec::new(), Vec::new(), Vec::new());
+                let indexes = Indexes::default();
+                let mut table = Table { rows, ranks, free, ground: empty(), open: empty(), indexes, turn: 0 };
+                clauses.drain(..).for_each(|earlier| table.insert(earlier, End::Back));
+                table.insert(clause, end);
+                self.0 = Repr::Large(Box::new(table));
+            }
+            Repr::Large(table) => table.insert(clause, end),
+        }
+    }
+
+    /// Removes a clause, and returns its stored form.
+    #[inline]
+    pub fn remove(&mut self, clause: &Term) -> Option<Term> {
+        match &mut self.0 {
+            Repr::Small(clauses) => clauses
+                .iter()
+                .position(|stored| stored.same_but_annotations(clause))
+                .map(|at| clauses.remove(at)),
+            Repr::Large(table) => table.find(clause).map(|row| table.remove(row)),
+        }
+    }
+
+    /// The ground fact that follows this one, with which [`restore`](Self::restore) undoes a removal.
+    pub fn successor(&self, fact: &Term) -> Option<&Term> {
+        match &self.0 {
+            Repr::Small(clauses) => {
+                clauses.iter().skip_while(|stored| !stored.same_but_annotations(fact)).nth(1)
+            }
+            Repr::Large(table) => table.rows.get(table.ground.1.after(table.find(fact)?) as usize),
+        }
+    }
+
+    /// Puts a fact back before its successor.
+    pub fn restore(&mut self, fact: Term, successor: Option<&Term>) {
+        let later: Vec<Term> = match successor {
+            Some(successor) => self.iter().skip_while(|stored| *stored != successor).cloned().collect(),
+            None => Vec::new(),
+        };
+        later.iter().for_each(|stored| drop(self.remove(stored)));
+        std::iter::once(fact).chain(later).for_each(|fact| self.insert(fact, End::Back));
+    }
+
+    /// Calls `visit` with the clauses that might match a goal, in order, until it returns `true`.
+    #[inline]
+    pub fn scan<'w>(
+        &self,
+        solver: &mut Solver<'w>,
+        goal: &Term,
+        base: u32,
+        mut visit: impl FnMut(&mut Solver<'w>, &Term) -> Outcome,
+    ) -> Outcome {
+        match &self.0 {
+            Repr::Small(clauses) => {
+                for clause in clauses {
+                    if visit(solver, clause)? {
+                        return Ok(true);
+                    }
+                }
+            }
+            Repr::Large(table) => {
+                let (chain, links) = table.candidates(solver.bindings, goal, base);
+                for clause in table.merged(chain, links) {
+                    if visit(solver, clause)? {
+                        return Ok(true);
+                    }
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// Calls `next` for each solution of a goal of this predicate.
+    #[inline]
+    pub fn prove<'w>(&self, solver: &mut Solver<'w>, goal: &Term, base: u32, next: Next<'_, 'w>) -> Outcome {
+        self.scan(solver, goal, base, |solver, clause| solver.try_clause(goal, base, clause, next))
+    }
+
+    /// The number of solutions of a goal, if an index tells it: each argument is bound or is a variable
+    /// that stands nowhere else in the goal.
+    pub fn count(&self, bindings: &Bindings, goal: &Term, base: u32) -> Option<usize> {
+        let Repr::Large(table) = &self.0 else { return self.is_empty().then_some(0) };
+        if table.open.0.len > 0
+            || goal.args().len() > 8
+            || goal.as_compound().is_some_and(|goal| !goal.is_bare())
+        {
+            return None;
+        }
+        let mut free = smallvec::SmallVec::<[Term; 4]>::new();
+        for arg in goal.args() {
+            match bindings.peek(arg, base).0.into_owned() {
+                variable @ Term::Var(..) if !free.contains(&variable) => free.push(variable),
+                Term::Any | Term::Num(_) | Term::Atom(_) | Term::Str(_) | Term::Nil => {}
+                _ => return None,
+            }
+        }
+        Some(table.candidates(bindings, goal, base).0.len as usize)
+    }
+
+    /// Whether any clause is a rule.
+    pub fn has_rules(&self) -> bool {
+        match &self.0 {
+            Repr::Small(clauses) => clauses.iter().any(|clause| clause.op() == Some(Op::Rule)),
+            Repr::Large(table) => table.open.0.len > 0,
+        }
+    }
+}
+
+impl std::fmt::Debug for Relation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}

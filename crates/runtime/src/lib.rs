@@ -1,0 +1,1 @@
+//! Projects, the scheduler and clocks.

@@ -1,0 +1,27 @@
+//! Moise XML specifications and their NOPL programs.
+//!
+//! [`read`] turns every published spelling of the XML into one typed [`Spec`], and reports all that
+//! is wrong with it in one go.
+//!
+//! ```
+//! use obligo_logic::Source;
+//!
+//! let xml = r#"
+//!     <organisational-specification id="shop">
+//!       <functional-specification>
+//!         <scheme id="sale"><goal id="sell"/></scheme>
+//!       </functional-specification>
+//!     </organisational-specification>"#;
+//! let (spec, diagnostics) = obligo_org_spec::read(&Source::new("shop.xml", xml), &Vec::new());
+//! assert!(spec.is_some_and(|spec| spec.scheme("sale").is_some()));
+//! assert_eq!(diagnostics[0].message, "goal `sell` is in no mission, so nobody can be obliged to it");
+//! ```
+
+mod graph;
+mod model;
+mod query;
+mod read;
+mod xml;
+
+pub use model::*;
+pub use read::read;

@@ -54,9 +54,14 @@ fn number(f: &mut Formatter<'_>, value: f64) -> fmt::Result {
     } else if (1e-3..1e7).contains(&value.abs()) {
         write!(f, "{value}")
     } else {
-        let text = format!("{value:E}");
-        f.write_str(&if text.contains('.') { text } else { text.replace('E', ".0E") })
+        f.write_str(&scientific(value))
     }
+}
+
+/// A number in the form `1.0E-4`.
+pub(crate) fn scientific(value: f64) -> String {
+    let text = format!("{value:E}");
+    if text.contains('.') { text } else { text.replace('E', ".0E") }
 }
 
 fn name(f: &mut Formatter<'_>, text: &str) -> fmt::Result {

@@ -89,6 +89,7 @@ impl<'w> Solver<'w> {
     pub fn all(&mut self, template: &Term, formula: &Term, base: u32) -> Result<Vec<Term>, Fault> {
         let mut found = Vec::new();
         self.solve(formula, base, &mut |solver| {
+            builtins::check_items(found.len() + 1)?;
             found.push(solver.export(template, base)?);
             Ok(false)
         })?;

@@ -349,6 +349,21 @@ impl Term {
         Self::List(Items(ThinArc::from_header_and_iter(header, items.into_iter())))
     }
 
+    /// A list of copies of `count` items, made in one allocation. The tail must not be a list.
+    pub(crate) fn list_of<'a>(
+        items: impl Iterator<Item = &'a Term> + Clone,
+        count: usize,
+        tail: Option<&'a Term>,
+    ) -> Self {
+        if count == 0 {
+            return tail.cloned().unwrap_or(Self::Nil);
+        }
+        let mut terms = items.chain(tail);
+        let header = ListHeader { summary: Summary::around(terms.clone()), open: tail.is_some(), start: 0 };
+        let copies = (0..count + usize::from(header.open)).map(|_| terms.next().cloned().unwrap_or_default());
+        Self::List(Items(ThinArc::from_header_and_iter(header, copies)))
+    }
+
     #[inline]
     fn summary(&self) -> Summary {
         match self {

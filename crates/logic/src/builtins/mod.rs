@@ -3,15 +3,39 @@
 //! Each is defined once, in a table that both runs and documents it. The reader resolves a name to its
 //! position there, so no name is looked up while a program runs.
 
+mod arguments;
+mod chance;
+mod clock;
+mod collections;
+mod format;
+mod lists;
+mod maps;
+mod math;
 mod queries;
+mod queues;
+mod replace;
+mod sets;
+mod strings;
+mod sublists;
+mod terms;
+mod types;
 mod univ;
 
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
+pub(crate) use arguments::check_items;
+pub use format::format;
+pub use terms::{add_nested_source, remove_source};
 pub(crate) use univ::univ;
 
 use crate::{Compound, Fault, Next, Op, Outcome, Solver, Term};
+
+/// The most items that a built-in puts in one list, set, map or queue.
+pub const MAX_ITEMS: usize = 10_000_000;
+
+/// The most bytes that a built-in puts in one string.
+pub const MAX_TEXT: usize = 100_000_000;
 
 /// What users are told of an internal action or a function, and what is checked before it runs.
 #[derive(Clone, Debug)]
@@ -88,9 +112,22 @@ impl<Code> Definition<Code> {
 }
 
 /// The internal actions under the headings of their documentation.
-const ACTION_TOPICS: &[(&str, &[Action])] = &[("Queries", queries::ACTIONS)];
+const ACTION_TOPICS: &[(&str, &[Action])] = &[
+    ("Queries", queries::ACTIONS),
+    ("Lists", lists::ACTIONS),
+    ("Parts of lists", sublists::ACTIONS),
+    ("Strings", strings::ACTIONS),
+    ("Types", types::ACTIONS),
+    ("Terms", terms::ACTIONS),
+    ("Sets", sets::ACTIONS),
+    ("Maps", maps::ACTIONS),
+    ("Queues", queues::ACTIONS),
+    ("Chance", chance::ACTIONS),
+    ("Date and time", clock::ACTIONS),
+];
 
-const FUNCTION_TOPICS: &[&[Function]] = &[queries::FUNCTIONS];
+const FUNCTION_TOPICS: &[&[Function]] =
+    &[math::FUNCTIONS, chance::FUNCTIONS, clock::FUNCTIONS, lists::FUNCTIONS, queries::FUNCTIONS];
 
 static ACTIONS: LazyLock<Vec<&Action>> =
     LazyLock::new(|| ACTION_TOPICS.iter().flat_map(|topic| topic.1).collect());

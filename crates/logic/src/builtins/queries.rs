@@ -10,7 +10,7 @@ pub(super) const ACTIONS: &[Action] = &[
         "`List` has `Term` as it stands in each solution of `Query`, in order.",
         |solver, args, base, next| {
             let found = solver.all(&args[0], &args[1], base)?;
-            solver.give(&args[2], base, &list_apart(found), next)
+            solver.answer_apart(&args[2], base, &list_apart(found), next)
         },
     )
     .with_query(1, 3),
@@ -22,18 +22,13 @@ pub(super) const ACTIONS: &[Action] = &[
             let mut found = solver.all(&args[0], &args[1], base)?;
             found.sort();
             found.dedup();
-            solver.give(&args[2], base, &list_apart(found), next)
+            solver.answer_apart(&args[2], base, &list_apart(found), next)
         },
     )
     .with_query(1, 3),
     action(".count(Query, N)", 2..=2, "`Query` has `N` solutions.", |solver, args, base, next| {
         let count = solver.count(&args[0], base)?;
-        let result = if args[1].has_expression() {
-            solver.value(&args[1], base)?
-        } else {
-            return solver.unify_then(&args[1], base, &count.into(), 0, next);
-        };
-        solver.unify_then(&result, 0, &count.into(), 0, next)
+        solver.answer(&args[1], base, &count.into(), next)
     })
     .with_query(0, 2),
     action(

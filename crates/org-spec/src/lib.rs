@@ -17,6 +17,7 @@
 //! assert_eq!(diagnostics[0].message, "goal `sell` is in no mission, so nobody can be obliged to it");
 //! ```
 
+pub mod draw;
 mod graph;
 mod model;
 mod query;

@@ -89,9 +89,7 @@ impl<'a> Goals<'a> {
         findings: &mut Findings,
     ) -> Option<Plan> {
         findings.expect(element, &["operator", "success-rate"], &["goal"]);
-        let operator = findings
-            .required(element, "operator")
-            .and_then(|it| findings.keyword(&it, "operator", OPERATORS));
+        let operator = findings.required_keyword(element, "operator", "operator", OPERATORS);
         let goals: Vec<_> =
             element.all(&["goal"]).filter_map(|sub| self.define(sub, Some(of), duty, findings)).collect();
         if element.all(&["goal"]).next().is_none() {
@@ -99,7 +97,8 @@ impl<'a> Goals<'a> {
                 element.warning("a plan with no goals is ignored").help("add a `<goal>`, or remove the plan"),
             );
         }
-        (!goals.is_empty()).then(|| Plan { operator: operator.unwrap_or(Operator::Sequence), goals })
+        // After an error, `parallel` adds no order that could be mistaken for a cycle.
+        (!goals.is_empty()).then(|| Plan { operator: operator.unwrap_or(Operator::Parallel), goals })
     }
 
     fn position(&mut self, name: &Value<'a>) -> GoalId {

@@ -173,9 +173,8 @@ impl SpecReader<'_> {
             let findings = &mut self.findings;
             findings.expect(element, &["object", "id", "min", "max"], &[]);
             let bounds = findings.bounds(element);
-            let object = findings.required(element, "object");
-            let of_role =
-                object.and_then(|it| findings.keyword(&it, "object", &[("role", true), ("group", false)]));
+            let objects = [("role", true), ("group", false)];
+            let of_role = findings.required_keyword(element, "object", "object", &objects);
             let Some((id, of_role)) = findings.required(element, "id").zip(of_role) else { continue };
             let name = id.sym();
             let target = match (of_role, roles.get(&name), subgroups.get(&name)) {

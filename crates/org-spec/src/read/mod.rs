@@ -3,6 +3,7 @@
 //! Each file is read in one pass. Names that may point into another file (roles, and the missions
 //! of norms) are kept with their places and resolved at the end.
 
+mod attributes;
 mod conditions;
 mod findings;
 mod goals;

@@ -90,8 +90,7 @@ impl Norms {
     fn norm(&mut self, element: Element, findings: &mut Findings) -> Option<Draft> {
         findings.expect(element, &["id", "type", "role", "mission", "condition", "time-constraint"], &[]);
         let types = [("obligation", true), ("permission", false)];
-        let obligation =
-            findings.required(element, "type").and_then(|it| findings.keyword(&it, "norm type", &types));
+        let obligation = findings.required_keyword(element, "type", "norm type", &types);
         let (role, mission) = (findings.required(element, "role"), findings.required(element, "mission"));
         let condition = element.get("condition").and_then(|value| match value.text.strip_prefix('#') {
             Some(reason) => {

@@ -60,7 +60,9 @@ fn edge(kind: EdgeKind, both_ways: bool, caption: &str) -> impl Display {
             EdgeKind::Part | EdgeKind::Policy | EdgeKind::Compatibility => "none",
         };
         write!(f, "dir={arrows}, color=\"{colour}\"{}", if dashed { ", style=dashed" } else { "" })?;
-        if caption.is_empty() { Ok(()) } else { write!(f, ", label=\"{}\"", escaped(caption)) }
+        // Graphviz cannot always route a labelled edge within a rank, so those are labelled afterwards.
+        let label = if kind == EdgeKind::Part { "label" } else { "xlabel" };
+        if caption.is_empty() { Ok(()) } else { write!(f, ", {label}=\"{}\"", escaped(caption)) }
     })
 }
 

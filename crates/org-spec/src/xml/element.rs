@@ -65,12 +65,15 @@ impl<'a> Element<'a> {
 
     /// The name of each attribute and its place, leaving out those of other namespaces.
     pub fn attribute_names(self) -> impl Iterator<Item = (&'a str, Span)> {
-        self.own_attributes().map(|attribute| (attribute.name(), attribute.range_qname()))
+        self.node
+            .attributes()
+            .filter(move |it| self.owns(it))
+            .map(|attribute| (attribute.name(), attribute.range_qname()))
     }
 
     /// An attribute, even if it is empty.
     pub fn attribute(self, name: &str) -> Option<Value<'a>> {
-        let attribute = self.own_attributes().find(|attribute| attribute.name() == name)?;
+        let attribute = self.node.attributes().find(|it| it.name() == name && self.owns(it))?;
         let whole = attribute.value();
         Some(Value { text: whole.trim(), span: attribute.range_value(), whole, xml: self.xml })
     }
@@ -80,9 +83,8 @@ impl<'a> Element<'a> {
         self.attribute(name).filter(|value| !value.text.is_empty())
     }
 
-    fn own_attributes(self) -> impl Iterator<Item = Attribute<'a, 'a>> {
-        let namespace = self.node.tag_name().namespace();
-        self.node.attributes().filter(move |it| it.namespace().is_none() || it.namespace() == namespace)
+    fn owns(self, attribute: &Attribute) -> bool {
+        attribute.namespace().is_none_or(|it| Some(it) == self.node.tag_name().namespace())
     }
 
     /// The text and CDATA inside, unless it is blank.

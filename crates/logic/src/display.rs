@@ -6,13 +6,26 @@ use std::fmt::{self, Display, Formatter, Write};
 use crate::{Arith, Compound, Op, Step, Term, atom};
 
 impl Term {
-    /// The text as `.print` shows it: a string or a one-word name without quotes.
+    /// The text as `.print` shows it: a string or a one-word name without quotes, and the strings
+    /// inside other terms without escapes.
     pub fn text(&self) -> Cow<'_, str> {
         match self {
             Self::Str(text) => Cow::Borrowed(text),
             Self::Atom(name) if !name.as_str().contains(' ') => Cow::Borrowed(name.as_str()),
-            other => Cow::Owned(other.to_string()),
+            other => Cow::Owned(other.unescaped()),
         }
+    }
+
+    /// The term as it is written, but for the escapes in its strings.
+    pub(crate) fn unescaped(&self) -> String {
+        let written = self.to_string();
+        if !written.contains('\\') {
+            return written;
+        }
+        let pieces = written
+            .split("\\\\")
+            .map(|piece| piece.replace("\\n", "\n").replace("\\r", "\r").replace("\\\"", "\""));
+        pieces.collect::<Vec<_>>().join("\\")
     }
 }
 
@@ -26,6 +39,9 @@ impl Display for Term {
             Self::Atom(text) => name(f, text.as_str()),
             Self::Str(text) => quoted(f, text, '"'),
             Self::Nil | Self::List(..) => list(f, self.items(), self.list_tail()),
+            Self::Compound(inner) if inner.braced() && inner.op() == Op::Body && self.steps().is_empty() => {
+                f.write_str("{ }")
+            }
             Self::Compound(inner) if inner.braced() => {
                 f.write_str("{ ")?;
                 compound(f, inner)?;
@@ -65,9 +81,12 @@ pub(crate) fn scientific(value: f64) -> String {
 }
 
 fn name(f: &mut Formatter<'_>, text: &str) -> fmt::Result {
-    let word = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let word = |part: &str| {
+        !part.is_empty() && part.chars().all(|c| c.is_alphabetic() || c.is_ascii_digit() || c == '_')
+    };
     let bare = text.strip_prefix('.').unwrap_or(text);
-    let plain = bare.starts_with(char::is_lowercase) && bare.split('.').all(word);
+    let plain =
+        bare.starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase()) && bare.split('.').all(word);
     if plain && !["not", "div", "mod"].contains(&text) { f.write_str(text) } else { quoted(f, text, '\'') }
 }
 
@@ -126,7 +145,11 @@ fn compound(f: &mut Formatter<'_>, term: &Compound) -> fmt::Result {
         (Op::Step(Step::For | Step::While), [condition, body]) => {
             write!(f, "{symbol} ({condition}) {{ {body} }}")
         }
-        (Op::Step(_), [left, right]) => write!(f, "({left}) {symbol} ({right})"),
+        (Op::Step(_), [left, right]) => {
+            branch(f, left)?;
+            write!(f, " {symbol} ")?;
+            branch(f, right)
+        }
         (Op::Trigger(_) | Op::Step(_), [subject]) => write!(f, "{symbol}{subject}"),
         (Op::Plan, [label, trigger, context, body, until, sub_plans]) => {
             if *label != Term::Nil {
@@ -139,7 +162,7 @@ fn compound(f: &mut Formatter<'_>, term: &Compound) -> fmt::Result {
             if *until != Term::Nil {
                 write!(f, " <: {until}")?;
             }
-            if !body.steps().is_empty() {
+            if body.op() != Some(Op::Body) || !body.steps().is_empty() {
                 write!(f, " <- {body}")?;
             }
             if sub_plans.items().is_empty() {
@@ -153,6 +176,14 @@ fn compound(f: &mut Formatter<'_>, term: &Compound) -> fmt::Result {
     }
 }
 
+/// A branch of a fork, in parentheses unless it is one simple step.
+fn branch(f: &mut Formatter<'_>, body: &Term) -> fmt::Result {
+    match body.steps() {
+        [only] if only.args().len() == 1 => only.fmt(f),
+        _ => write!(f, "({body})"),
+    }
+}
+
 fn literal(f: &mut Formatter<'_>, term: &Compound) -> fmt::Result {
     if let Some(namespace) = term.namespace() {
         write!(f, "{namespace}::")?;
@@ -162,7 +193,7 @@ fn literal(f: &mut Formatter<'_>, term: &Compound) -> fmt::Result {
     }
     match (term.op(), term.args()) {
         (Op::Variable, [variable]) => variable.fmt(f)?,
-        (_, []) if term.name().as_str().is_empty() => {}
+        (_, []) if term.name().as_str().is_empty() && !term.annotations().is_empty() => {}
         (_, []) => name(f, term.name().as_str())?,
         (_, args) => {
             name(f, term.name().as_str())?;

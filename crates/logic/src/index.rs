@@ -4,7 +4,7 @@ use hashbrown::HashTable;
 use smallvec::SmallVec;
 
 use crate::order::mix;
-use crate::{Bindings, Op, Term};
+use crate::{Bindings, Compound, Op, Term};
 
 /// The end of a chain of rows.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -93,7 +93,12 @@ fn alike(a: &Term, b: &Term) -> bool {
 
 fn composites_alike(a: &Term, b: &Term) -> bool {
     let all = |a: &[Term], b: &[Term]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| alike(a, b));
-    a.name() == b.name() && all(a.args(), b.args()) && all(a.items(), b.items())
+    let negated = |term: &Term| term.as_compound().is_some_and(Compound::negated);
+    a.name() == b.name()
+        && negated(a) == negated(b)
+        && a.namespace() == b.namespace()
+        && all(a.args(), b.args())
+        && all(a.items(), b.items())
 }
 
 /// A doubly linked list of rows, whose links are kept apart in a table by row.

@@ -89,7 +89,11 @@ impl PartialEq for Term {
 fn composites_equal(left: &Term, right: &Term) -> bool {
     match (left, right) {
         (Term::Compound(a), Term::Compound(b)) => {
-            a.same(b) || (same_head(a, b) && a.items() == b.items() && a.namespace() == b.namespace())
+            a.same(b)
+                || (same_head(a, b)
+                    && a.items() == b.items()
+                    && a.annotations().len() == b.annotations().len()
+                    && a.namespace() == b.namespace())
         }
         (Term::List(..), Term::List(..)) => {
             left.items() == right.items() && left.list_tail() == right.list_tail()
@@ -127,10 +131,15 @@ impl Ord for Term {
                     .then_with(|| self.args().cmp(other.args()))
                     .then_with(|| self.namespace().cmp(&other.namespace()))
                     .then_with(|| self.annotations().cmp(other.annotations()))
+                    .then_with(|| tail(self).cmp(&tail(other)))
             }
             _ => self.rank().cmp(&other.rank()),
         }
     }
+}
+
+fn tail(literal: &Term) -> Option<&Term> {
+    literal.as_compound().and_then(Compound::tail)
 }
 
 impl PartialOrd for Term {

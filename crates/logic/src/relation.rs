@@ -115,6 +115,17 @@ impl Table {
         walk(chain, links).find(|row| self.rows[*row as usize].same_but_annotations(fact))
     }
 
+    fn successor(&self, row: u32) -> Option<&Term> {
+        let (own, other) = if is_open(&self.rows[row as usize]) {
+            (&self.open, &self.ground)
+        } else {
+            (&self.ground, &self.open)
+        };
+        let rank = |row: u32| self.ranks.get(row as usize).copied().unwrap_or(i64::MAX);
+        let in_other = walk(other.0, &other.1).find(|later| rank(*later) > rank(row)).unwrap_or(NONE);
+        self.rows.get(std::cmp::min_by_key(own.1.after(row), in_other, |row| rank(*row)) as usize)
+    }
+
     fn each_index(&mut self, mut change: impl FnMut(&mut Index, &[Term])) {
         let mut list = &mut self.indexes;
         while let Some(link) = list.0.get_mut() {
@@ -242,17 +253,17 @@ impl Relation {
         }
     }
 
-    /// The ground fact that follows this one, with which [`restore`](Self::restore) undoes a removal.
+    /// The clause that follows this one, with which [`restore`](Self::restore) undoes a removal.
     pub fn successor(&self, fact: &Term) -> Option<&Term> {
         match &self.0 {
             Repr::Small(clauses) => {
                 clauses.iter().skip_while(|stored| !stored.same_but_annotations(fact)).nth(1)
             }
-            Repr::Large(table) => table.rows.get(table.ground.1.after(table.find(fact)?) as usize),
+            Repr::Large(table) => table.successor(table.find(fact)?),
         }
     }
 
-    /// Puts a fact back before its successor.
+    /// Puts a fact back before its successor. Unless that is `None`, this walks the whole relation.
     pub fn restore(&mut self, fact: Term, successor: Option<&Term>) {
         let later: Vec<Term> = match successor {
             Some(successor) => self.iter().skip_while(|stored| *stored != successor).cloned().collect(),
@@ -316,6 +327,15 @@ impl Relation {
             }
         }
         Some(table.candidates(bindings, goal, base).0.len as usize)
+    }
+
+    /// How many clauses [`scan`](Self::scan) would visit for a goal.
+    #[inline]
+    pub fn estimate(&self, bindings: &Bindings, goal: &Term, base: u32) -> usize {
+        match &self.0 {
+            Repr::Small(clauses) => clauses.len(),
+            Repr::Large(table) => (table.candidates(bindings, goal, base).0.len + table.open.0.len) as usize,
+        }
     }
 
     /// Whether any clause is a rule.

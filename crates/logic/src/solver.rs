@@ -171,7 +171,7 @@ impl<'w> Solver<'w> {
             }
             Compare::Unify => {
                 let right = self.value(right, base)?;
-                if !left.has_expression() {
+                if !left.has_expression() && left.op() != Some(Op::Variable) {
                     return self.unify_then(left, base, &right, 0, next);
                 }
                 let left = self.value(left, base)?;

@@ -1,6 +1,6 @@
 //! Going through a term's parts.
 
-use crate::{Op, Term, Terms, atom, builtins};
+use crate::{Change, Op, Step, Subject, Term, Terms, atom, builtins};
 
 impl Term {
     /// The terms directly inside it.
@@ -117,6 +117,31 @@ impl Term {
             (Some(Op::Body), [steps]) => steps.items(),
             _ => &[],
         }
+    }
+
+    /// The event that a step `+b` or `-b` is written like. `{ +b }` can stand for either.
+    pub(crate) fn step_as_trigger(&self) -> Option<Self> {
+        let change = match self.op()? {
+            Op::Step(Step::Add) => Change::Add,
+            Op::Step(Step::Delete) => Change::Delete,
+            _ => return None,
+        };
+        let subject = self.args().first()?;
+        (subject.is_variable() || matches!(subject.op(), Some(Op::Literal | Op::Variable)))
+            .then(|| self.edit(|parts| parts.op = Op::trigger(change, Subject::Belief)))
+    }
+
+    /// The body that a term stands for: itself, or the one step that `{ +b }` or `{ -b }` also is.
+    pub fn to_body(&self) -> Option<Self> {
+        let step = match self.op()? {
+            Op::Body => return Some(self.clone()),
+            op => match op.as_trigger()? {
+                (Change::Add, Subject::Belief) => Step::Add,
+                (Change::Delete, Subject::Belief) => Step::Delete,
+                _ => return None,
+            },
+        };
+        Some(Self::body([self.edit(|parts| (parts.op, parts.braced) = (Op::Step(step), false))]))
     }
 
     /// A body of these steps.

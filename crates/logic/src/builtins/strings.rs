@@ -46,7 +46,7 @@ pub(super) const ACTIONS: &[Action] = &[
 pub(super) fn plain(term: &Term) -> Cow<'_, str> {
     match term {
         Term::Str(text) => Cow::Borrowed(text),
-        _ => Cow::Owned(term.to_string()),
+        _ => Cow::Owned(term.unescaped()),
     }
 }
 

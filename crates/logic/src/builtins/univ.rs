@@ -42,8 +42,9 @@ fn build(pieces: &Term) -> Result<Term, Fault> {
     let (namespace, functor, args, annotations) = match pieces.as_list().ok_or_else(wrong)? {
         [label, trigger, context, body] if trigger.op().and_then(Op::as_trigger).is_some() => {
             let plain = |part: &Term| part.edit(|parts| parts.braced = false);
+            let body = body.to_body().unwrap_or_else(|| body.clone());
             let label = if label.is_literal() { label.clone() } else { Term::Nil };
-            let plan = [label, plain(trigger), context.clone(), plain(body), Term::Nil, Term::Nil];
+            let plan = [label, plain(trigger), context.clone(), plain(&body), Term::Nil, Term::Nil];
             return Ok(Term::operator(Op::Plan, plan).edit(|parts| parts.braced = true));
         }
         [namespace, functor, args, annotations] => (Some(namespace.clone()), functor, args, annotations),

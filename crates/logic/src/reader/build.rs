@@ -2,14 +2,14 @@
 
 use pest::iterators::Pair;
 
-use super::{Reader, Rule};
+use super::{Reader, Rule, errors};
 use crate::{
-    Arith, Change, Compare, Diagnostic, MAX_DEPTH, Op, Parts, Step, Subject, Sym, Term, Terms, VarName, atom,
-    builtins, parse_duration, sym,
+    Arith, Compare, Diagnostic, MAX_DEPTH, Op, Parts, Sym, Term, Terms, VarName, atom, builtins,
+    parse_duration, sym,
 };
 
-type Node<'i> = Pair<'i, Rule>;
-type Built = Result<Term, Diagnostic>;
+pub(super) type Node<'i> = Pair<'i, Rule>;
+pub(super) type Built = Result<Term, Diagnostic>;
 
 pub(super) struct Builder<'r> {
     pub reader: &'r mut Reader,
@@ -19,7 +19,7 @@ pub(super) struct Builder<'r> {
 
 /// Whether a literal stands as a goal, and so belongs to the namespace of its module, or as data.
 #[derive(Clone, Copy, PartialEq)]
-enum Use {
+pub(super) enum Use {
     Goal,
     Data,
 }
@@ -70,17 +70,13 @@ fn unquote(text: &str) -> String {
 }
 
 impl Builder<'_> {
-    pub fn top(&mut self, node: Node<'_>) -> Built {
-        self.term(node, Use::Goal)
-    }
-
-    fn error(&self, node: &Node<'_>, message: String) -> Diagnostic {
+    pub fn error(&self, node: &Node<'_>, message: String) -> Diagnostic {
         let span = node.as_span();
         Diagnostic::error(message)
             .at(&self.reader.source, self.offset + span.start()..self.offset + span.end())
     }
 
-    fn symbol(&self, text: &str) -> Sym {
+    pub fn symbol(&self, text: &str) -> Sym {
         if self.reader.interning { Sym::intern(text) } else { Sym::new(text) }
     }
 
@@ -96,18 +92,18 @@ impl Builder<'_> {
         Term::Var(slot as u32, self.reader.interning.then(|| VarName::new(name)))
     }
 
-    fn placed(&self, op: Op, start: usize, args: impl IntoIterator<Item = Term>) -> Term {
+    pub fn placed(&self, op: Op, start: usize, args: impl IntoIterator<Item = Term>) -> Term {
         let empty = Parts::new(op, Sym::fixed(op.symbol()));
         Parts { args: args.into_iter().collect(), place: Some(self.offset + start), ..empty }.build()
     }
 
-    fn all(&mut self, node: Node<'_>, usage: Use) -> Result<Terms, Diagnostic> {
+    pub fn all(&mut self, node: Node<'_>, usage: Use) -> Result<Terms, Diagnostic> {
         node.into_inner().map(|inner| self.term(inner, usage)).collect()
     }
 
-    fn term(&mut self, node: Node<'_>, usage: Use) -> Built {
-        let (text, start) = (node.as_str(), node.as_span().start());
-        Ok(match node.as_rule() {
+    pub fn term(&mut self, node: Node<'_>, usage: Use) -> Built {
+        let (text, start) = (node.as_str(), self.offset + node.as_span().start());
+        let term = match node.as_rule() {
             Rule::formula | Rule::item => self.expression(node, usage)?,
             Rule::literal | Rule::label => self.literal(node, usage)?,
             Rule::number => Term::Num(text.parse().unwrap_or(f64::NAN)),
@@ -117,37 +113,21 @@ impl Builder<'_> {
                 Term::list_with_tail(items, tail.unwrap_or(Term::Nil))
             }
             Rule::time => self.time(&node)?,
-            Rule::braces => self.only(node, Use::Goal)?.edit(|parts| parts.braced = true),
+            Rule::braces => self.braces(node)?.edit(|parts| parts.braced = true),
             Rule::quoted_plan | Rule::plan => self.plan(node)?,
-            Rule::trigger => self.trigger(node)?,
-            Rule::body => {
-                let steps = self.all(node, Use::Goal)?;
-                let flat = steps.iter().flat_map(|step| {
-                    if step.op() == Some(Op::Body) { step.steps() } else { std::slice::from_ref(step) }
-                });
-                Term::body(flat.cloned())
-            }
+            Rule::body => self.body(node)?,
             Rule::step => self.forks(node)?,
-            Rule::simple => self.step(node)?,
-            rule @ (Rule::inference | Rule::choice | Rule::further | Rule::loop_over | Rule::loop_while) => {
-                let mut args = self.all(node, Use::Goal)?;
-                let op = match rule {
-                    Rule::inference => Op::Rule,
-                    Rule::loop_over => Op::Step(Step::For),
-                    Rule::loop_while => Op::Step(Step::While),
-                    _ => Op::Step(Step::If),
-                };
-                if op == Op::Step(Step::If) && args.len() == 2 {
-                    args.push(Term::body([]));
-                }
-                let built = self.placed(op, start, args);
-                if rule == Rule::further { Term::body([built]) } else { built }
-            }
+            Rule::choice | Rule::loop_over | Rule::loop_while => self.control(node)?,
             _ => self.only(node, usage)?,
-        })
+        };
+        if term.depth() > MAX_DEPTH {
+            let error = Diagnostic::error(format!("this nests more than {MAX_DEPTH} deep"));
+            return Err(error.at(&self.reader.source, start..start + 1));
+        }
+        Ok(term)
     }
 
-    fn only(&mut self, node: Node<'_>, usage: Use) -> Built {
+    pub fn only(&mut self, node: Node<'_>, usage: Use) -> Built {
         node.into_inner().next().map_or(Ok(Term::Nil), |inner| self.term(inner, usage))
     }
 
@@ -196,7 +176,23 @@ impl Builder<'_> {
             } else if token.as_rule() != Rule::prefix {
                 let beside = [waiting.last().map(|op| op.1), tokens.peek().and_then(operator).map(|op| op.1)];
                 let is_operand = beside.into_iter().flatten().any(|power| power > 3);
-                operands.push(self.term(token, if is_operand { Use::Data } else { usage })?);
+                let start = token.as_span().start();
+                let operand = self.term(token, if is_operand { Use::Data } else { usage })?;
+                // A line that starts with `+b` or `-b` is a step of its own, and not the rest of a sum.
+                if let Some(&(Op::Arith(Arith::Add | Arith::Subtract), _, sign)) = waiting.last()
+                    && sign + 1 == start
+                    && operand.is_literal()
+                    && !operand.shape().0.contains('.')
+                    && errors::starts_line(&self.reader.source.text, self.offset + sign)
+                {
+                    return Err(errors::missing(
+                        &self.reader.source,
+                        self.offset,
+                        self.offset + sign,
+                        "`;` or `.`",
+                    ));
+                }
+                operands.push(operand);
             }
         }
     }
@@ -217,11 +213,12 @@ impl Builder<'_> {
     }
 
     fn namespace(&mut self, text: &str) -> Term {
-        match text.trim_end_matches(':') {
+        match text.trim_end_matches(':').trim_end() {
             "" | "this_ns" => {
                 self.reader.namespace.as_ref().map_or_else(|| self.this_namespace(), Term::from)
             }
-            name if !name.starts_with(char::is_lowercase) => self.variable(name),
+            name if name.starts_with(|c: char| c == '_' || c.is_uppercase()) => self.variable(name),
+            name if name.starts_with('\'') => self.symbol(&unquote(name)).into(),
             name => {
                 let name = self.symbol(name);
                 self.reader.local_namespaces.get(&name).unwrap_or(&name).into()
@@ -250,15 +247,20 @@ impl Builder<'_> {
         if parts.args.len() > usize::from(u16::MAX) {
             return Err(self.error(&node, format!("this has more than {} arguments", u16::MAX)));
         }
+        Ok(self.resolve(parts, dotted, usage))
+    }
+
+    /// Decides what a literal stands for: a variable, a function, an action, or itself in some namespace.
+    pub fn resolve(&mut self, mut parts: Parts, dotted: bool, usage: Use) -> Term {
         let plain = parts.namespace.is_none()
             && parts.annotations.is_empty()
             && parts.tail.is_none()
             && !parts.negated;
         if parts.op == Op::Variable {
-            return Ok(if plain { parts.args.swap_remove(0) } else { parts.build() });
+            return if plain { parts.args.swap_remove(0) } else { parts.build() };
         }
         if plain && parts.args.is_empty() && parts.name == sym!("this_ns") {
-            return Ok(self.namespace(""));
+            return self.namespace("");
         }
         if usage == Use::Data && self.reader.functions.contains(&parts.name) {
             parts.op = Op::Call;
@@ -271,103 +273,6 @@ impl Builder<'_> {
         } else if usage == Use::Goal && !matches!(parts.name.as_str(), "true" | "false") {
             parts.namespace = parts.namespace.or_else(|| self.reader.namespace.as_ref().map(Term::from));
         }
-        Ok(parts.build())
-    }
-
-    fn trigger(&mut self, node: Node<'_>) -> Built {
-        let start = node.as_span().start();
-        let mut inner = node.into_inner();
-        let sign = inner.next().map_or("+", |event| event.as_str());
-        let change = match sign.as_bytes()[0] {
-            b'+' => Change::Add,
-            b'-' => Change::Delete,
-            _ => Change::State,
-        };
-        let subject = match sign.chars().last() {
-            Some('!') => Subject::Achieve,
-            Some('?') => Subject::Test,
-            _ => Subject::Belief,
-        };
-        let literal = inner.next().map_or(Ok(Term::Any), |literal| self.term(literal, Use::Goal))?;
-        Ok(self.placed(Op::trigger(change, subject), start, [literal]))
-    }
-
-    fn plan(&mut self, node: Node<'_>) -> Built {
-        let start = node.as_span().start();
-        let mut args = [Term::Nil, Term::Nil, atom!("true"), Term::body([]), Term::Nil, Term::Nil];
-        let only_trigger = node.as_rule() == Rule::quoted_plan && node.clone().into_inner().len() == 1;
-        for inner in node.into_inner() {
-            match inner.as_rule() {
-                Rule::label => args[0] = self.term(inner, Use::Goal)?,
-                Rule::trigger if only_trigger => return self.trigger(inner),
-                Rule::trigger => args[1] = self.trigger(inner)?,
-                Rule::context => args[2] = self.only(inner, Use::Goal)?,
-                Rule::body => {
-                    args[3] = self.term(inner, Use::Goal)?;
-                    // A body that is only a variable stands for the whole body, as in a pattern.
-                    if let [step] = args[3].steps()
-                        && let (Some(Op::Step(Step::Do)), [variable]) = (step.op(), step.args())
-                        && variable.is_variable()
-                    {
-                        args[3] = variable.clone();
-                    }
-                }
-                Rule::until => args[4] = self.only(inner, Use::Goal)?,
-                Rule::sub_plans => args[5] = Term::list(self.all(inner, Use::Goal)?),
-                _ => {}
-            }
-        }
-        Ok(self.placed(Op::Plan, start, args))
-    }
-
-    /// `|&|` binds more tightly than `|||`, and both group to the right.
-    fn forks(&mut self, node: Node<'_>) -> Built {
-        let start = node.as_span().start();
-        if node.clone().into_inner().len() > MAX_DEPTH / 4 {
-            return Err(self.error(&node, format!("this has more than {} branches", MAX_DEPTH / 8)));
-        }
-        let mut alternatives = vec![Vec::new()];
-        for inner in node.into_inner() {
-            match (inner.as_rule(), inner.as_str(), alternatives.last_mut()) {
-                (Rule::fork, "|||", _) => alternatives.push(Vec::new()),
-                (Rule::simple, _, Some(branches)) => branches.push(self.step(inner)?),
-                _ => {}
-            }
-        }
-        let as_body = |step: Term| if step.op() == Some(Op::Body) { step } else { Term::body([step]) };
-        let join = |kind: Step, steps: Vec<Term>| {
-            let joined = steps
-                .into_iter()
-                .rev()
-                .reduce(|rest, first| self.placed(Op::Step(kind), start, [as_body(first), as_body(rest)]));
-            joined.unwrap_or_default()
-        };
-        Ok(join(
-            Step::ForkAny,
-            alternatives.into_iter().map(|branches| join(Step::ForkAll, branches)).collect(),
-        ))
-    }
-
-    fn step(&mut self, node: Node<'_>) -> Built {
-        let start = node.as_span().start();
-        let mut kind = Step::Do;
-        let mut subject = Term::Nil;
-        for inner in node.into_inner() {
-            match (inner.as_rule(), inner.as_str()) {
-                (Rule::body, _) => return self.term(inner, Use::Goal),
-                (Rule::verb, "!") => kind = Step::Achieve,
-                (Rule::verb, "!!") => kind = Step::Spawn,
-                (Rule::verb, "?") => kind = Step::Test,
-                (Rule::verb, "+") => kind = Step::Add,
-                (Rule::verb, "+<") => kind = Step::AddFirst,
-                (Rule::verb, "+>") => kind = Step::AddLast,
-                (Rule::verb, "++") => kind = Step::AddApart,
-                (Rule::verb, "-") => kind = Step::Delete,
-                (Rule::verb, "--") => kind = Step::DeleteApart,
-                (Rule::verb, _) => kind = Step::Replace,
-                _ => subject = self.term(inner, Use::Goal)?,
-            }
-        }
-        Ok(self.placed(Op::Step(kind), start, [subject]))
+        parts.build()
     }
 }

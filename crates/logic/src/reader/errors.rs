@@ -1,61 +1,12 @@
-//! Turns a failed parse into a message in the user's words, and finds where to go on.
+//! Turns a failed parse into a message in the user's words.
 
 use std::sync::Arc;
 
 use pest::error::{Error, ErrorVariant, InputLocation};
 
+use super::scan::{last_token, open_bracket};
 use super::{MAX_BRACKETS, Rule};
 use crate::{Diagnostic, Source};
-
-/// The offsets and characters of a text, without those in strings and comments.
-fn code(text: &str, from: usize) -> impl Iterator<Item = (usize, u8)> {
-    let bytes = text.as_bytes();
-    let mut at = from;
-    std::iter::from_fn(move || {
-        loop {
-            let rest = bytes.get(at..)?;
-            let until = |end: &[u8]| {
-                rest[2..].windows(end.len()).position(|w| w == end).map_or(rest.len(), |n| n + 2)
-            };
-            match rest {
-                [] => return None,
-                [b'/', b'/', ..] => at += until(b"\n"),
-                [b'/', b'*', ..] => at += until(b"*/") + 2,
-                [quote @ (b'"' | b'\''), ..] => {
-                    at += 1;
-                    while let Some(byte) = bytes.get(at).filter(|byte| *byte != quote && **byte != b'\n') {
-                        at += if *byte == b'\\' { 2 } else { 1 };
-                    }
-                    at += 1;
-                }
-                [byte, ..] => {
-                    at += 1;
-                    return Some((at - 1, *byte));
-                }
-            }
-        }
-    })
-}
-
-/// The offset of the first bracket that nests more deeply than the limit.
-pub(super) fn first_too_deep(text: &str, limit: usize) -> Option<usize> {
-    let mut depth = 0_usize;
-    let deep = code(text, 0).find(|(_, byte)| {
-        match byte {
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth > limit
-    });
-    deep.map(|(at, _)| at)
-}
-
-/// The offset after the next full stop that ends a statement.
-pub(super) fn end_of_statement(text: &str, from: usize) -> usize {
-    let ends = |at: usize| text.as_bytes().get(at + 1).is_none_or(u8::is_ascii_whitespace);
-    code(text, from).find(|(at, byte)| *byte == b'.' && ends(*at)).map_or(text.len(), |(at, _)| at + 1)
-}
 
 pub(super) fn explain(
     source: &Arc<Source>,
@@ -75,15 +26,33 @@ pub(super) fn explain(
     };
     let has = |rule: Rule| rules.contains(&rule);
     let open = open_bracket(&source.text, start, at);
-    let expected = if has(Rule::infix) || has(Rule::list) && !has(Rule::number) || has(Rule::full_stop) {
-        match open {
+    if open.is_none()
+        && let Some(next) = start_of_plan(&source.text, at).filter(|next| *next > start)
+        && let Some(last) = last_token(&source.text, start, next)
+        && source.text[start..last].contains("<-")
+    {
+        let error = Diagnostic::error("this plan has no `.` at its end").at(source, last..last + 1);
+        return error.help("`;` goes between the steps of a plan, and `.` after the last");
+    }
+    let after_term = has(Rule::infix) || has(Rule::list) && !has(Rule::number) || has(Rule::full_stop);
+    let expected = if has(Rule::block_start) {
+        "`{`"
+    } else if has(Rule::choice) {
+        "a step of the plan"
+    } else if after_term {
+        let expected = match open {
             Some(b'(') => "`,` or `)`",
             Some(b'[') => "`,` or `]`",
             Some(_) => "`;` or `}`",
-            None if has(Rule::context) => "`:`, `<-` or `.`",
+            None if has(Rule::context) && !has(Rule::infix) => "`:`, `<-` or `.`",
             None if has(Rule::until) => "`<-` or `.`",
-            None => "`;` or `.`",
+            None if has(Rule::fork) => "`;` or `.`",
+            None => "an operator or the end of the term",
+        };
+        if starts_line(&source.text, at) && source.text[at..].starts_with(can_start_step) {
+            return missing(source, start, at, expected);
         }
+        expected
     } else if has(Rule::event) {
         "a trigger such as `+!goal`"
     } else if has(Rule::step) || has(Rule::simple) || has(Rule::verb) {
@@ -96,17 +65,37 @@ pub(super) fn explain(
     unexpected(source, at, expected)
 }
 
-/// The innermost bracket that is open at `at`.
-fn open_bracket(text: &str, start: usize, at: usize) -> Option<u8> {
-    let mut open = Vec::new();
-    for (_, byte) in code(text, start).take_while(|(offset, _)| *offset < at) {
-        match byte {
-            b'(' | b'[' | b'{' => open.push(byte),
-            b')' | b']' | b'}' => drop(open.pop()),
-            _ => {}
-        }
+fn can_start_step(c: char) -> bool {
+    c.is_alphanumeric() || "_.!?+-~@^{".contains(c)
+}
+
+fn start_of_line(text: &str, at: usize) -> usize {
+    text[..at].rfind('\n').map_or(0, |end| end + 1)
+}
+
+/// Whether there is only space before an offset on its line.
+pub(super) fn starts_line(text: &str, at: usize) -> bool {
+    text[..at].trim_end_matches([' ', '\t']).ends_with('\n')
+}
+
+/// Where the line starts, if an error at this offset comes of a plan's head that was taken for a step.
+fn start_of_plan(text: &str, at: usize) -> Option<usize> {
+    let before = text[start_of_line(text, at)..at].trim_start();
+    let rest = &text[at..];
+    let is_head = match before {
+        "" => rest.starts_with(['@', '^']),
+        "+" | "-" => rest.starts_with(['!', '?']),
+        _ => before.starts_with(['+', '-']) && (rest.starts_with(':') || rest.starts_with("<-")),
+    };
+    is_head.then_some(at - before.len())
+}
+
+/// An error at the end of the token before `next`, in a statement that begins at `start`.
+pub(super) fn missing(source: &Arc<Source>, start: usize, next: usize, expected: &str) -> Diagnostic {
+    match last_token(&source.text, start, next) {
+        Some(last) => Diagnostic::error(format!("expected {expected} after this")).at(source, last..last + 1),
+        None => unexpected(source, next, expected),
     }
-    open.pop()
 }
 
 pub(super) fn unexpected(source: &Arc<Source>, at: usize, expected: &str) -> Diagnostic {
@@ -137,6 +126,8 @@ pub(super) fn unexpected(source: &Arc<Source>, at: usize, expected: &str) -> Dia
     let before = source.text[..at].trim_end();
     let advice = [
         (rest.starts_with("!="), "write `\\==` for \"different\""),
+        (found == "else" || found == "elif", "this must come right after the `}` of an `if`, with no `;`"),
+        (first == ',' && expected.starts_with("`<-`"), "join the conditions of a plan with `&`"),
         (first == '&' && before.ends_with('&'), "write a single `&` for \"and\""),
         (rest.starts_with("||") && !rest.starts_with("|||"), "write a single `|` for \"or\""),
         (first == '<' && before.ends_with('='), "write `<=` for \"at most\""),

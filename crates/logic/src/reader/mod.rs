@@ -4,13 +4,17 @@
 //! rest to its grammar, one statement at a time, so that they can go on after an error.
 
 mod build;
+mod data;
 mod errors;
+mod plans;
+mod scan;
 
 use std::sync::Arc;
 
 use pest::Parser;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::build::{Builder, Use};
 use crate::{Diagnostic, Source, Span, Sym, Term};
 
 mod grammar {
@@ -23,12 +27,17 @@ use grammar::{Grammar, Rule};
 /// How deeply brackets may nest in a text.
 const MAX_BRACKETS: usize = 100;
 
+/// The stack that reading needs for each open bracket, in a build without optimisation.
+const STACK_PER_BRACKET: usize = 32 << 10;
+
 /// A position in a source, and the variables of the statement being read.
 pub struct Reader {
     source: Arc<Source>,
     at: usize,
     /// Where the brackets first nest too deeply; nothing from there on is parsed.
     too_deep: Option<usize>,
+    /// How deeply the brackets before that nest.
+    depth: usize,
     variables: Vec<String>,
     interning: bool,
     /// The namespace of literals that stand as formulas, triggers or steps and name none themselves.
@@ -53,8 +62,10 @@ impl Term {
 impl Reader {
     /// Starts at the beginning of a program. Its names are interned.
     pub fn new(source: &Arc<Source>) -> Self {
+        let (depth, too_deep) = scan::nesting(&source.text, MAX_BRACKETS);
         Self {
-            too_deep: errors::first_too_deep(&source.text, MAX_BRACKETS),
+            too_deep,
+            depth,
             source: source.clone(),
             at: 0,
             variables: Vec::new(),
@@ -82,7 +93,7 @@ impl Reader {
             let rest = self.source.text[self.at..].trim_start();
             self.at = self.source.text.len() - rest.len();
             if rest.starts_with("//") {
-                self.at += rest.find('\n').unwrap_or(rest.len());
+                self.at += rest.find(['\n', '\r']).unwrap_or(rest.len());
             } else if let Some(end) = rest.strip_prefix("/*").and_then(|inside| inside.find("*/")) {
                 self.at += end + 4;
             } else {
@@ -159,13 +170,13 @@ impl Reader {
         let from = error.place.as_ref().map_or(self.at, |(_, span)| span.start.max(self.at));
         self.at = match self.too_deep {
             Some(deep) if from >= deep => self.source.text.len(),
-            _ => errors::end_of_statement(&self.source.text, from),
+            _ => scan::end_of_statement(&self.source.text, from),
         };
     }
 
     /// Reads a term or a formula.
     pub fn formula(&mut self) -> Result<Term, Diagnostic> {
-        self.read(Rule::formula)
+        self.read(Rule::whole)
     }
 
     /// Reads a literal.
@@ -184,10 +195,18 @@ impl Reader {
         let head = self.literal()?;
         if !head.is_literal() {
             let error = Diagnostic::error(format!("`{head}` cannot be a fact or the head of a rule"));
-            let help = "a name starts with a lower-case letter, and has no dot in it";
+            let help = if head.shape().0.starts_with('.') {
+                "if this is a step, the one before it must end with `;` and not with `.`"
+            } else {
+                "a name starts with a lower-case letter, and has no dot in it"
+            };
             return Err(error.at(&self.source, self.span_from(start)).help(help));
         }
         let clause = if self.eat(":-") { Term::rule(&head, self.formula()?) } else { head };
+        let next = self.position();
+        if !self.sees(".") && errors::starts_line(&self.source.text, next) {
+            return Err(errors::missing(&self.source, start, next, "`.`"));
+        }
         self.expect(".").map(|()| clause)
     }
 
@@ -195,13 +214,25 @@ impl Reader {
         let start = self.position();
         let source = self.source.clone();
         let text = &source.text[start..self.too_deep.unwrap_or(source.text.len()).max(start)];
-        let parsed = stacker::maybe_grow(2 << 20, 8 << 20, || Grammar::parse(rule, text));
-        let pair = match parsed.map(|mut pairs| pairs.next()) {
+        if rule != Rule::plan
+            && let Some((term, length)) = data::literal(&mut Builder { reader: self, offset: start }, text)
+        {
+            self.at = start + length;
+            return Ok(term);
+        }
+        let stack = (self.depth + 8) * STACK_PER_BRACKET;
+        stacker::maybe_grow(stack, 2 * stack, || self.parse(rule, text, start))
+    }
+
+    fn parse(&mut self, rule: Rule, text: &str, start: usize) -> Result<Term, Diagnostic> {
+        let pair = match Grammar::parse(rule, text).map(|mut pairs| pairs.next()) {
             Ok(Some(pair)) => pair,
             Ok(None) => return Err(self.unexpected("a term")),
-            Err(error) => return Err(errors::explain(&source, start, self.too_deep, &error)),
+            Err(error) => return Err(errors::explain(&self.source, start, self.too_deep, &error)),
         };
-        self.at = start + pair.as_span().end();
-        build::Builder { reader: self, offset: start }.top(pair)
+        let end = start + pair.as_span().end();
+        let term = Builder { reader: self, offset: start }.term(pair, Use::Goal)?;
+        self.at = end;
+        Ok(term)
     }
 }

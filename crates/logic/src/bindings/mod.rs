@@ -1,11 +1,11 @@
 //! The values of variables, and the one unifier.
 
+mod patterns;
+
 use std::borrow::Cow;
 
-use smallvec::SmallVec;
-
 use crate::order::same_head;
-use crate::{Compound, MAX_DEPTH, Op, Step, Term, Terms, atom};
+use crate::{Compound, MAX_DEPTH, Op, Term};
 
 /// Slots for variables, and a trail of the ones that were bound.
 ///
@@ -27,8 +27,6 @@ pub struct Mark {
     slots: usize,
     trail: usize,
 }
-
-const DEFAULT: &Term = &atom!("default");
 
 impl Bindings {
     /// Bindings with this many free variables.
@@ -181,14 +179,30 @@ impl Bindings {
                     && ((a.is_bare() && b.namespace().is_none())
                         || self.unify_extras(a, lb, &right, rb, room))
             }
-            (Term::List(..), Term::List(..)) => {
-                let shared = left.items().len().min(right.items().len());
-                self.unify_all(&left.items()[..shared], lb, &right.items()[..shared], rb, room)
-                    && self.unify_within(&left.skip(shared), lb, &right.skip(shared), rb, room)
-            }
+            (Term::List(..), Term::List(..)) => self.unify_lists(&left, lb, &right, rb, room),
             (Term::Compound(_), _) | (_, Term::Compound(_)) => self.unify_unlike(&left, lb, &right, rb, room),
             _ => left == right,
         }
+    }
+
+    /// A list that was built one item at a time is a long chain of tails, and no deeper for it.
+    #[inline]
+    fn unify_lists(&mut self, left: &Term, lb: u32, right: &Term, rb: u32, room: usize) -> bool {
+        let (mut left, mut right) = ((Cow::Borrowed(left), lb), (Cow::Borrowed(right), rb));
+        // Each round uses up a link of one chain. Only a list that contains itself has more than slots.
+        for _ in 0..2 * (self.slots.len() + 2) {
+            let shared = left.0.items().len().min(right.0.items().len());
+            if !self.unify_all(&left.0.items()[..shared], left.1, &right.0.items()[..shared], right.1, room) {
+                return false;
+            }
+            let rests = (left.0.skip(shared), right.0.skip(shared));
+            let (a, b) = (self.look(&rests.0, left.1), self.look(&rests.1, right.1));
+            if !matches!((a.0, b.0), (Term::List(..), Term::List(..))) {
+                return self.unify_within(&rests.0, left.1, &rests.1, right.1, room);
+            }
+            (left, right) = ((Cow::Owned(a.0.clone()), a.1), (Cow::Owned(b.0.clone()), b.1));
+        }
+        false
     }
 
     #[inline(always)]
@@ -200,84 +214,6 @@ impl Bindings {
     #[inline]
     pub fn unify_args(&mut self, left: &Term, left_base: u32, right: &Term, right_base: u32) -> bool {
         self.unify_all(left.args(), left_base, right.args(), right_base, 2 * MAX_DEPTH)
-    }
-
-    /// Unifies the namespaces, and finds each annotation of `left` among those of `right`.
-    fn unify_extras(&mut self, left: &Compound, lb: u32, right: &Term, rb: u32, room: usize) -> bool {
-        let spaces = (left.namespace().unwrap_or(DEFAULT), right.namespace().unwrap_or(DEFAULT));
-        if !self.unify_within(spaces.0, lb, spaces.1, rb, room) {
-            return false;
-        }
-        let offered = right.annotations();
-        let mut used = SmallVec::<[usize; 8]>::new();
-        for wanted in left.annotations() {
-            let found = (0..offered.len()).find(|at| {
-                let mark = self.mark();
-                let fits = !used.contains(at) && self.unify_within(wanted, lb, &offered[*at], rb, room);
-                if !fits {
-                    self.undo(mark);
-                }
-                fits
-            });
-            match found {
-                Some(at) => used.push(at),
-                None if right.as_compound().is_some_and(|right| right.tail().is_some()) => {}
-                None => return false,
-            }
-        }
-        left.tail().is_none_or(|tail| {
-            let others = (0..offered.len()).filter(|at| !used.contains(at)).map(|at| offered[at].clone());
-            self.unify_within(tail, lb, &Term::list(others), rb, room)
-        })
-    }
-
-    /// The cases in which terms of different form can still be made equal.
-    fn unify_unlike(&mut self, left: &Term, lb: u32, right: &Term, rb: u32, room: usize) -> bool {
-        match (left, right) {
-            (Term::Compound(a), _) if a.op() == Op::Variable => {
-                let core = strip(a, right);
-                core.is_some_and(|core| self.unify_within(&a.args()[0], lb, &core, rb, room))
-                    && self.unify_extras(&with_namespace_of(a, right), lb, right, rb, room)
-            }
-            (_, Term::Compound(b)) if b.op() == Op::Variable => self.unify_unlike(right, rb, left, lb, room),
-            (Term::Compound(a), Term::Atom(name)) => {
-                a.is_annotated_atom(name) && self.unify_extras(a, lb, right, rb, room)
-            }
-            (Term::Atom(name), Term::Compound(b)) => {
-                b.is_annotated_atom(name)
-                    && self.unify_within(DEFAULT, 0, b.namespace().unwrap_or(DEFAULT), rb, room)
-            }
-            (Term::Compound(a), Term::Compound(b)) if a.op() == Op::Body && b.op() == Op::Body => {
-                self.unify_bodies(left.steps(), lb, right.steps(), rb, room)
-            }
-            (Term::Num(value), other) => self.arithmetic(other, rb) == Some(*value),
-            (other, Term::Num(value)) => self.arithmetic(other, lb) == Some(*value),
-            _ => false,
-        }
-    }
-
-    /// A step that is only a variable stands for a step, or, if it is last, for all the rest.
-    fn unify_bodies(&mut self, left: &[Term], lb: u32, right: &[Term], rb: u32, room: usize) -> bool {
-        let hole = |step: &Term| match (step.op(), step.args()) {
-            (Some(Op::Step(Step::Do)), [variable]) if variable.is_variable() => Some(variable.clone()),
-            _ => None,
-        };
-        let (a, b): (Terms, Terms) = match (left, right) {
-            ([only], rest) if hole(only).is_some() => {
-                (hole(only).into_iter().collect(), [Term::body(rest.to_vec())].into_iter().collect())
-            }
-            (_, [only]) if hole(only).is_some() => return self.unify_bodies(right, rb, left, lb, room),
-            ([a, ..], [b, ..]) => {
-                let single = |step: &Term| hole(step).unwrap_or_else(|| Term::body([step.clone()]));
-                let holes = hole(a).is_some() || hole(b).is_some();
-                let (a, b) = if holes { (single(a), single(b)) } else { (a.clone(), b.clone()) };
-                return room > 0
-                    && self.unify_within(&a, lb, &b, rb, room)
-                    && self.unify_bodies(&left[1..], lb, &right[1..], rb, room - 1);
-            }
-            _ => return left.is_empty() && right.is_empty(),
-        };
-        self.unify_all(&a, lb, &b, rb, room)
     }
 
     /// The value of arithmetic on numbers and on variables that hold numbers.
@@ -304,34 +240,4 @@ impl Bindings {
 #[inline]
 fn special(op: Op) -> bool {
     matches!(op, Op::Variable | Op::Body)
-}
-
-/// What the variable in `pattern` stands for: the literal without what the pattern spells out.
-fn strip(pattern: &Compound, literal: &Term) -> Option<Term> {
-    let Some(mut parts) = literal.parts() else {
-        return pattern.annotations().is_empty().then(|| literal.clone());
-    };
-    if pattern.negated() && !std::mem::take(&mut parts.negated) {
-        return None;
-    }
-    if pattern.namespace().is_some() {
-        parts.namespace = None;
-    }
-    if !pattern.annotations().is_empty() || pattern.tail().is_some() {
-        (parts.annotations, parts.tail) = (Terms::new(), None);
-    }
-    Some(if parts.op == Op::Variable && parts.namespace.is_none() && parts.annotations.is_empty() {
-        parts.args.swap_remove(0)
-    } else {
-        parts.build()
-    })
-}
-
-/// A variable with no namespace of its own matches a literal in any.
-fn with_namespace_of(pattern: &Compound, literal: &Term) -> Compound {
-    if pattern.namespace().is_some() || literal.namespace().is_none() {
-        return pattern.clone();
-    }
-    let open = crate::Parts { namespace: Some(Term::Any), ..pattern.parts() }.build();
-    open.as_compound().unwrap_or(pattern).clone()
 }

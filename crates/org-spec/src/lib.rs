@@ -17,12 +17,15 @@
 //! assert_eq!(diagnostics[0].message, "goal `sell` is in no mission, so nobody can be obliged to it");
 //! ```
 
+mod compile;
 pub mod draw;
 mod graph;
 mod model;
+mod percept;
 mod query;
 mod read;
 mod xml;
 
+pub use compile::{Compiled, argument_value, compile};
 pub use model::*;
 pub use read::read;

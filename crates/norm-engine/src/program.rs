@@ -1,0 +1,415 @@
+//! A compiled NOPL program, which all the engines that run it share.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::sync::Arc;
+
+use hashbrown::HashTable;
+use obligo_logic::{
+    Bindings, Diagnostic, End, Next, Op, Outcome, Predicate, Relation, Solver, Sym, Term, World, sym,
+};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::circuit::{Circuit, Signals};
+use crate::ground::{body, ground};
+use crate::instance::is_time;
+use crate::seeds::{Seeds, Sower, Target};
+use crate::unfold::{Unfolder, is_unpredictable};
+use crate::{Consequence, Norm, SanctionRule, Scope};
+
+/// How the literals of a predicate are answered.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// From clauses that never change.
+    Fixed,
+    /// From the facts of each engine.
+    Stored,
+    /// From the circuit.
+    Tabled,
+    /// From facts, and from rules that are solved when asked.
+    View,
+}
+
+pub(crate) struct Definition {
+    pub predicate: Predicate,
+    pub kind: Kind,
+    /// The clauses of a fixed or tabled predicate, or the rules of a view.
+    pub clauses: Relation,
+    /// Its atoms in the circuit.
+    pub atoms: Range<u32>,
+    /// Those atoms, by the hash of their arguments.
+    pub exact: HashTable<u32>,
+    /// Those atoms, each with its number as a last argument, for goals that are not ground.
+    pub partial: Relation,
+    pub seeds: Seeds,
+}
+
+impl Definition {
+    /// The pattern that every fact of the predicate matches.
+    pub fn any_fact(&self) -> Term {
+        let literal =
+            Term::literal(self.predicate.name.clone(), vec![Term::Any; self.predicate.arity.into()]);
+        literal.edit(|parts| parts.negated = self.predicate.negated)
+    }
+}
+
+#[inline]
+pub(crate) fn hash_args<'t>(args: impl IntoIterator<Item = &'t Term>) -> u64 {
+    args.into_iter().fold(0, |hash, arg| FxBuildHasher.hash_one((hash, arg)))
+}
+
+/// Every predicate that a program mentions.
+#[derive(Default)]
+pub(crate) struct Predicates {
+    all: Vec<Definition>,
+    positions: HashTable<u32>,
+}
+
+impl Predicates {
+    #[inline]
+    pub fn get(&self, position: u32) -> &Definition {
+        &self.all[position as usize]
+    }
+
+    #[inline]
+    pub fn find(&self, literal: &Term) -> Option<(u32, &Definition)> {
+        let position =
+            self.positions.find(Predicate::code_of(literal), |at| self.get(*at).predicate.covers(literal))?;
+        Some((*position, self.get(*position)))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &Definition)> {
+        (0..).zip(&self.all)
+    }
+
+    fn define(&mut self, predicate: Predicate) -> &mut Definition {
+        let all = &mut self.all;
+        let entry = self.positions.entry(
+            predicate.code(),
+            |at| all[*at as usize].predicate == predicate,
+            |at| all[*at as usize].predicate.code(),
+        );
+        let position = *entry.or_insert(all.len() as u32).get() as usize;
+        if position == all.len() {
+            let (clauses, exact, partial, seeds) = Default::default();
+            all.push(Definition {
+                predicate,
+                kind: Kind::Stored,
+                clauses,
+                atoms: 0..0,
+                exact,
+                partial,
+                seeds,
+            });
+        }
+        &mut all[position]
+    }
+
+    /// Whether a formula has the same solutions at all times.
+    pub fn is_fixed(&self, formula: &Term) -> bool {
+        let mut fixed = !is_unpredictable(formula);
+        formula.visit_goals(&mut |goal| {
+            fixed &= self.find(goal).is_some_and(|(_, found)| found.kind == Kind::Fixed)
+        });
+        fixed
+    }
+}
+
+/// While a program is compiled, only its fixed facts are there.
+impl World for Predicates {
+    fn prove<'w>(&self, solver: &mut Solver<'w>, goal: &Term, base: u32, next: Next<'_, 'w>) -> Outcome {
+        self.find(goal).map_or(Ok(false), |(_, found)| found.clauses.prove(solver, goal, base, next))
+    }
+}
+
+/// A norm, ready to run.
+pub(crate) struct Compiled {
+    pub norm: Arc<Norm>,
+    /// How many norms with the same id come before it.
+    pub ordinal: u32,
+    /// What is solved to find its bindings.
+    pub condition: Term,
+    /// `row(Variables...)`, with the variables that its condition binds.
+    pub row: Term,
+    /// The names of those variables, as strings.
+    pub names: Vec<Term>,
+    /// The patterns of outcomes, and of `active`, that some formula reads and that this norm may fit.
+    pub read_as: Vec<Term>,
+}
+
+/// The atoms of one tabled predicate, for [`Engine::changed_atoms`](crate::Engine::changed_atoms).
+#[derive(Clone, Debug, Default)]
+pub struct Atoms(pub(crate) Range<u32>);
+
+/// The scopes of a NOPL program, compiled.
+pub struct Program {
+    pub(crate) predicates: Predicates,
+    pub(crate) circuit: Circuit,
+    /// The circuit before there are any facts.
+    pub(crate) signals: Signals,
+    pub(crate) initial: Vec<Term>,
+    /// The tabled rules that could not be wired.
+    pub(crate) solved: Vec<Term>,
+    pub(crate) norms: Vec<Arc<Compiled>>,
+    /// The norms that judge an operation, by its name: its pattern, the rest of the condition, the norm.
+    pub(crate) attempts: FxHashMap<Sym, Vec<(Term, Term, Arc<Norm>)>>,
+    pub(crate) sanction_rules: Vec<SanctionRule>,
+    /// What has to be solved again after any change, since what it reads cannot be told.
+    pub(crate) always: Vec<Target>,
+}
+
+impl Program {
+    /// Compiles the statements of these scopes, and not those of the scopes inside them.
+    pub fn compile(scopes: &[&Scope]) -> Result<Arc<Self>, Vec<Diagnostic>> {
+        let (predicates, initial) = define_predicates(scopes);
+        let errors = check(scopes, &predicates);
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        let (circuit, signals, solved) = ground(&predicates).map_err(|error| vec![error])?;
+        let sanction_rules = scopes.iter().flat_map(|scope| scope.sanction_rules.clone()).collect();
+        let (norms, attempts, always) = Default::default();
+        let mut program =
+            Self { predicates, circuit, signals, initial, solved, norms, attempts, sanction_rules, always };
+        program.index_atoms()?;
+        let outcomes = outcomes_read(scopes);
+        scopes.iter().flat_map(|scope| &scope.norms).for_each(|norm| program.add_norm(norm, &outcomes));
+        program.sow_seeds();
+        Ok(Arc::new(program))
+    }
+
+    /// The atoms of a tabled predicate; none if there is no such predicate.
+    pub fn atoms(&self, name: Sym, arity: usize) -> Atoms {
+        let found = self.predicates.find(&Term::literal(name, vec![Term::Any; arity]));
+        Atoms(found.map_or(0..0, |(_, definition)| definition.atoms.clone()))
+    }
+
+    /// Whether any formula of the program asks for facts of this literal's predicate.
+    pub fn mentions(&self, literal: &Term) -> bool {
+        self.predicates.find(literal).is_some()
+    }
+
+    fn index_atoms(&mut self) -> Result<(), Vec<Diagnostic>> {
+        let atoms = &self.circuit.atoms;
+        for (atom, (literal, predicate)) in (0..).zip(atoms) {
+            let definition = &mut self.predicates.all[*predicate as usize];
+            definition.atoms =
+                if definition.atoms.is_empty() { atom } else { definition.atoms.start }..atom + 1;
+            let rehash = |other: &u32| hash_args(atoms[*other as usize].0.args());
+            definition.exact.insert_unique(hash_args(literal.args()), atom, rehash);
+            definition
+                .partial
+                .insert(literal.edit(|parts| parts.args.push(Term::Num(atom.into()))), End::Back);
+        }
+        let order = self.circuit.in_order().map_err(|atom| {
+            vec![Diagnostic::error(format!(
+                "`{atom}` cannot be tabled, since it depends on a cycle of tabled facts"
+            ))]
+        })?;
+        for gate in order {
+            if self.circuit.is_stale(&self.signals, gate) {
+                self.circuit.flip(&mut self.signals, gate, |_| {});
+            }
+        }
+        Ok(())
+    }
+
+    fn add_norm(&mut self, norm: &Arc<Norm>, outcomes: &[Term]) {
+        if let Some((operation, rest)) = attempted(norm) {
+            let name = operation.name().cloned().unwrap_or(sym!(""));
+            return self.attempts.entry(name).or_default().push((operation, rest, norm.clone()));
+        }
+        let condition = match &norm.consequence {
+            Consequence::Assert(fact) => {
+                Term::conjunction([norm.condition.clone(), Term::operator(Op::Not, [fact.clone()])])
+            }
+            _ => norm.condition.clone(),
+        };
+        let mut variables = Vec::new();
+        bound_by(&norm.condition, &mut variables);
+        let names = variables.iter().map(|variable| Term::string(variable.to_string())).collect();
+        let may_fit = |pattern: &&Term| {
+            norm.deontic().is_some_and(|deontic| {
+                let aim = Some(&deontic.aim).filter(|aim| !aim.has_expression()).cloned().unwrap_or_default();
+                let instance = Term::literal(deontic.modality.name(), [Term::Any, Term::Any, aim, Term::Any]);
+                let mut bindings = Bindings::with_slots(norm.width);
+                let base = bindings.fresh(pattern.width());
+                bindings.unify(&pattern.args()[0].with_annotations([]), base, &instance, 0)
+            })
+        };
+        self.norms.push(Arc::new(Compiled {
+            ordinal: self.norms.iter().filter(|earlier| earlier.norm.id == norm.id).count() as u32,
+            condition,
+            row: Term::literal(sym!("row"), variables),
+            names,
+            read_as: outcomes.iter().filter(may_fit).cloned().collect(),
+            norm: norm.clone(),
+        }));
+    }
+
+    fn sow_seeds(&mut self) {
+        let mut found = Vec::new();
+        let mut sow = |target: Target, formula: &Term, key: &[Term], width: usize| {
+            let mut unfolder = Unfolder::new(&self.predicates, width);
+            if matches!(target, Target::Instances(_)) {
+                key.iter()
+                    .for_each(|part| part.visit_variables(&mut |slot, _| unfolder.bound.extend([slot])));
+            }
+            let reading = unfolder.unfold(formula);
+            let usable = |part: &Term| match part {
+                Term::Var(slot, _) if unfolder.sensitive.contains(slot) || !unfolder.bound.contains(slot) => {
+                    Term::Any
+                }
+                _ => part.clone(),
+            };
+            let key = key.iter().map(usable).collect();
+            let mut sower =
+                Sower { target, key, width: unfolder.width as usize, found: &mut found, always: false };
+            sower.walk(&reading, &[], &[]);
+            self.always.extend(sower.always.then_some(target));
+        };
+        for (position, rule) in (0..).zip(&self.solved) {
+            sow(Target::Rule(position), body(rule), rule.head().args(), rule.width());
+        }
+        for (position, compiled) in (0..).zip(&self.norms) {
+            let (key, width) = (compiled.row.args(), compiled.norm.width);
+            sow(Target::Condition(position), &compiled.condition, key, width);
+            let Some(deontic) = compiled.norm.deontic() else { continue };
+            let deadline =
+                Some(&deontic.deadline).filter(|deadline| !is_time(deadline) && !deadline.is_variable());
+            for formula in [&deontic.maintenance, &deontic.aim].into_iter().chain(deadline) {
+                sow(Target::Instances(position), formula, key, width);
+            }
+        }
+        for (predicate, seed) in found {
+            let definition = &mut self.predicates.all[predicate as usize];
+            if definition.kind != Kind::Fixed {
+                definition.seeds.add(seed);
+            }
+        }
+    }
+}
+
+/// The operation that a norm judges, and the rest of its condition, if it starts with `attempt(...)`.
+fn attempted(norm: &Norm) -> Option<(Term, Term)> {
+    let conjuncts = norm.condition.conjuncts();
+    let ("attempt", [operation]) = conjuncts.first()?.shape() else { return None };
+    let rest = Term::conjunction(conjuncts[1..].iter().copied().cloned());
+    (operation.is_literal() && norm.deontic().is_none()).then(|| (operation.clone(), rest))
+}
+
+/// Adds the variables that a formula may bind: those outside its negations and aggregates.
+fn bound_by(formula: &Term, variables: &mut Vec<Term>) {
+    match (formula, formula.inner_query()) {
+        (Term::Var(..), _) if !variables.contains(formula) => variables.push(formula.clone()),
+        _ if matches!(formula.op(), Some(Op::Not | Op::Function(_))) => {}
+        (_, Some(_)) if formula.shape().0 == ".eval" => bound_by(&formula.args()[0], variables),
+        (_, Some(_)) => formula.args().last().into_iter().for_each(|result| bound_by(result, variables)),
+        _ => formula.children().for_each(|child| bound_by(child, variables)),
+    }
+}
+
+fn formulas<'s>(scopes: &[&'s Scope]) -> impl Iterator<Item = &'s Term> {
+    scopes.iter().flat_map(|scope| {
+        let norms = scope.norms.iter().flat_map(|norm| {
+            let own = match &norm.consequence {
+                Consequence::Deontic(deontic) => vec![&deontic.maintenance, &deontic.aim, &deontic.deadline],
+                Consequence::Assert(fact) => vec![fact],
+                Consequence::Fail(_) => Vec::new(),
+            };
+            own.into_iter().chain([&norm.condition])
+        });
+        scope
+            .clauses
+            .iter()
+            .map(body)
+            .chain(norms)
+            .chain(scope.sanction_rules.iter().map(|rule| &rule.condition))
+    })
+}
+
+fn outcomes_read(scopes: &[&Scope]) -> Vec<Term> {
+    let mut patterns = Vec::new();
+    for formula in formulas(scopes) {
+        formula.visit_goals(&mut |goal| {
+            if matches!(goal.shape(), ("fulfilled" | "unfulfilled" | "inactive" | "active", [_])) {
+                let loose =
+                    if goal.has_expression() { goal.map_children(|_| Term::Any) } else { goal.clone() };
+                patterns.push(loose.renumbered());
+            }
+        });
+    }
+    patterns
+}
+
+/// The predicates, and the facts that each engine starts with.
+fn define_predicates(scopes: &[&Scope]) -> (Predicates, Vec<Term>) {
+    let mut predicates = Predicates::default();
+    for scope in scopes {
+        scope.fixed.iter().for_each(|fixed| predicates.define(fixed.clone()).kind = Kind::Fixed);
+        scope.tabled.iter().for_each(|tabled| predicates.define(tabled.clone()).kind = Kind::Tabled);
+    }
+    let mut initial = Vec::new();
+    for clause in scopes.iter().flat_map(|scope| &scope.clauses) {
+        let Some(definition) = Predicate::of(clause).map(|predicate| predicates.define(predicate)) else {
+            continue;
+        };
+        let clause = if clause.is_literal() && !clause.is_constant() {
+            &Term::rule(clause, Term::boolean(true))
+        } else {
+            clause
+        };
+        match definition.kind {
+            Kind::Stored | Kind::View if clause.is_literal() => initial.push(clause.clone()),
+            _ if definition.clauses.get(clause).is_some() => {}
+            kind => {
+                definition.kind = if kind == Kind::Stored { Kind::View } else { kind };
+                definition.clauses.insert(clause.clone(), End::Back);
+            }
+        }
+    }
+    for formula in formulas(scopes) {
+        formula.visit_goals(&mut |goal| {
+            if let Some(predicate) = Predicate::of(goal) {
+                predicates.define(predicate);
+            }
+        });
+    }
+    (predicates, initial)
+}
+
+fn check(scopes: &[&Scope], predicates: &Predicates) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    let kind_of = |clause: &Term| predicates.find(clause.head()).map(|(_, definition)| definition.kind);
+    for scope in scopes {
+        for rule in scope.clauses.iter().filter(|clause| clause.op() == Some(Op::Rule)) {
+            if kind_of(rule) == Some(Kind::Fixed) && !predicates.is_fixed(body(rule)) {
+                let error = Diagnostic::error(format!(
+                    "`{}` is fixed, but this rule reads what can change",
+                    rule.head()
+                ));
+                let at = rule.head().place().unwrap_or(0);
+                errors.push(error.at(&scope.source, at..at + rule.head().shape().0.len()));
+            }
+        }
+        for norm in &scope.norms {
+            if matches!(&norm.consequence, Consequence::Assert(fact) if matches!(kind_of(fact), Some(Kind::Fixed | Kind::Tabled)))
+            {
+                errors
+                    .push(norm.place(Diagnostic::error("this norm asserts a fact that is fixed or tabled")));
+            }
+            let rules = || scopes.iter().flat_map(|scope| &scope.sanction_rules).map(|rule| &rule.head);
+            for (_, call) in &norm.sanctions {
+                if !rules().any(|head| Predicate::of(head) == Predicate::of(call)) {
+                    let (name, args) = call.shape();
+                    let error = Diagnostic::error(format!(
+                        "there is no sanction rule `{name}` with {} arguments",
+                        args.len()
+                    ));
+                    errors.push(norm.place(error).suggest(name, rules().map(|head| head.shape().0)));
+                }
+            }
+        }
+    }
+    errors
+}

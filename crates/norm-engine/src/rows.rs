@@ -1,0 +1,215 @@
+//! The bindings of norms that are alive: their condition holds, or their instance is active.
+
+use std::collections::BTreeMap;
+
+use obligo_logic::{End, Relation, Solver, Term, Time};
+
+use crate::instance::is_time;
+use crate::program::Compiled;
+
+/// No deadline, or one that is a formula.
+pub(crate) const NEVER: Time = Time::MAX;
+
+/// Where a binding is in its life.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) struct Status {
+    /// Its condition holds.
+    pub holds: bool,
+    /// It has had an instance since its condition became true.
+    pub fired: bool,
+    pub active: bool,
+    pub deadline: Time,
+}
+
+impl Status {
+    pub const DEAD: Self = Self { holds: false, fired: false, active: false, deadline: NEVER };
+
+    pub fn is_alive(self) -> bool {
+        self.holds || self.active
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Row {
+    /// `row(Values..., Position)`; `_` if the position is free.
+    pub tuple: Term,
+    /// Orders the rows of an engine by age.
+    pub serial: u64,
+    pub norm: u32,
+    /// Used while a condition is solved, to find the rows that it no longer gives.
+    pub unconfirmed: bool,
+    pub status: Status,
+}
+
+impl Row {
+    #[inline]
+    pub fn values(&self) -> &[Term] {
+        values(&self.tuple)
+    }
+}
+
+#[inline]
+pub(crate) fn values(tuple: &Term) -> &[Term] {
+    tuple.args().split_last().map_or(&[], |(_, values)| values)
+}
+
+/// The rows of one engine. Those of a norm form a relation, so any part of a binding finds them.
+#[derive(Clone, Default)]
+pub(crate) struct Rows {
+    all: Vec<Row>,
+    /// The first free position plus 1; each free row has the next in its `norm`.
+    free: u32,
+    by_norm: Vec<(u32, Relation)>,
+    deadlines: BTreeMap<(Time, u64), u32>,
+    pub next_serial: u64,
+    /// The norms that have had a formula in the variable that is their deadline. What those formulas
+    /// read cannot be told beforehand, so their instances are looked at after every change.
+    pub unpredictable: Vec<u32>,
+}
+
+impl std::ops::Index<u32> for Rows {
+    type Output = Row;
+
+    #[inline]
+    fn index(&self, position: u32) -> &Row {
+        &self.all[position as usize]
+    }
+}
+
+impl Rows {
+    #[inline]
+    pub fn of_norm(&self, norm: u32) -> Option<&Relation> {
+        self.by_norm.iter().find(|(own, _)| *own == norm).map(|(_, relation)| relation)
+    }
+
+    /// The positions of all rows, oldest first.
+    pub fn by_age(&self) -> Vec<u32> {
+        let mut positions: Vec<u32> =
+            (0..self.all.len() as u32).filter(|at| self[*at].tuple.is_literal()).collect();
+        positions.sort_by_key(|at| self[*at].serial);
+        positions
+    }
+
+    /// Calls `found` with the rows of a norm that agree with what the solver has bound, oldest first.
+    #[inline]
+    pub fn matching(
+        &self,
+        norm: u32,
+        row: (&Term, u32),
+        solver: &mut Solver<'_>,
+        mut found: impl FnMut(u32),
+    ) {
+        let Some(relation) = self.of_norm(norm) else { return };
+        let _ = relation.scan(solver, row.0, row.1, |solver, tuple| {
+            solver.bindings.work += 1;
+            let mark = solver.bindings.mark();
+            let own = solver.bindings.fresh(tuple.width());
+            if solver.bindings.unify_args(row.0, row.1, tuple, own) {
+                found(tuple.args().last().and_then(Term::as_number).unwrap_or_default() as u32);
+            }
+            solver.bindings.undo(mark);
+            Ok(false)
+        });
+    }
+
+    /// The row for exactly the binding that the solver has found, made if need be.
+    pub fn find_or_add(
+        &mut self,
+        norm: u32,
+        compiled: &Compiled,
+        solver: &mut Solver<'_>,
+    ) -> Result<u32, obligo_logic::Fault> {
+        let mut values = obligo_logic::Terms::new();
+        for variable in compiled.row.args() {
+            let value = solver.value(variable, 0)?;
+            values.push(if value.is_ground() { value } else { value.map_variables(&mut |_, _| Term::Any) });
+        }
+        let mut known = None;
+        self.matching(norm, (&compiled.row, 0), solver, |at| {
+            known = known.or((self[at].values() == &values[..]).then_some(at))
+        });
+        Ok(known.unwrap_or_else(|| self.add(norm, compiled, values)))
+    }
+
+    /// Adds a row that is not alive yet.
+    pub fn add(&mut self, norm: u32, compiled: &Compiled, values: impl IntoIterator<Item = Term>) -> u32 {
+        let position = self.free.checked_sub(1).unwrap_or(self.all.len() as u32);
+        let tuple =
+            Term::literal(obligo_logic::sym!("row"), values.into_iter().chain([Term::Num(position.into())]));
+        let deadline = compiled.norm.deontic().map(|deontic| &deontic.deadline);
+        let held =
+            compiled.row.args().iter().zip(tuple.args()).find(|(variable, _)| Some(*variable) == deadline);
+        if held.is_some_and(|(_, value)| !is_time(value)) && !self.unpredictable.contains(&norm) {
+            self.unpredictable.push(norm);
+        }
+        let at = self.by_norm.iter().position(|(own, _)| *own == norm).unwrap_or_else(|| {
+            self.by_norm.push((norm, Relation::new()));
+            self.by_norm.len() - 1
+        });
+        self.by_norm[at].1.insert(tuple.clone(), End::Back);
+        let row = Row { tuple, serial: self.next_serial, norm, unconfirmed: false, status: Status::DEAD };
+        self.next_serial += 1;
+        match self.all.get_mut(position as usize) {
+            Some(free) => self.free = std::mem::replace(free, row).norm,
+            None => self.all.push(row),
+        }
+        position
+    }
+
+    /// Frees a row that is no longer alive, unless it is free already. Says whether it did.
+    pub fn sweep(&mut self, position: u32) -> bool {
+        let row = &mut self.all[position as usize];
+        if row.status.is_alive() || !row.tuple.is_literal() {
+            return false;
+        }
+        let (tuple, norm) = (std::mem::take(&mut row.tuple), std::mem::replace(&mut row.norm, self.free));
+        self.free = position + 1;
+        if let Some(at) = self.by_norm.iter().position(|(own, _)| *own == norm) {
+            self.by_norm[at].1.remove(&tuple);
+            if self.by_norm[at].1.is_empty() {
+                self.by_norm.swap_remove(at);
+            }
+        }
+        true
+    }
+
+    /// Gives back the memory of free rows, once no row is in use.
+    pub fn shrink(&mut self) {
+        if self.by_norm.is_empty() {
+            (self.all, self.free) = (Vec::new(), 0);
+        }
+    }
+
+    #[inline]
+    pub fn set_unconfirmed(&mut self, position: u32, unconfirmed: bool) {
+        self.all[position as usize].unconfirmed = unconfirmed;
+    }
+
+    /// Changes a row's status, and returns the one before.
+    #[inline]
+    pub fn set(&mut self, position: u32, status: Status) -> Status {
+        let row = &mut self.all[position as usize];
+        let before = std::mem::replace(&mut row.status, status);
+        if before.deadline != status.deadline {
+            self.deadlines.remove(&(before.deadline, row.serial));
+            if status.deadline != NEVER {
+                self.deadlines.insert((status.deadline, row.serial), position);
+            }
+        }
+        before
+    }
+
+    #[inline]
+    pub fn next_deadline(&self) -> Option<Time> {
+        self.deadlines.first_key_value().map(|((deadline, _), _)| *deadline)
+    }
+
+    /// The active rows whose time is up.
+    #[inline]
+    pub fn due(&self, now: Time) -> impl Iterator<Item = u32> {
+        self.deadlines
+            .iter()
+            .take_while(move |((deadline, _), _)| *deadline <= now)
+            .map(|(_, position)| *position)
+    }
+}

@@ -1,0 +1,93 @@
+//! An engine's state as plain data, in the words of its program and not of how that was compiled.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use obligo_logic::{Diagnostic, Sym, Term, Time};
+use serde::{Deserialize, Serialize};
+
+use crate::rows::{NEVER, Status};
+use crate::{Engine, Program, Refusal, Work};
+
+/// A binding of a norm whose condition holds, or whose instance is active.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Binding {
+    /// The norm's id.
+    pub norm: Sym,
+    /// How many norms with that id come before it.
+    pub ordinal: u32,
+    /// The value of each variable, by name.
+    pub values: BTreeMap<String, Term>,
+    /// Whether the condition holds.
+    pub holds: bool,
+    /// Whether it has had an instance since the condition became true.
+    pub fired: bool,
+    /// Whether that instance is active.
+    pub active: bool,
+    /// When the instance ends.
+    pub deadline: Option<Time>,
+}
+
+/// All that an engine knows. The rest is derived again.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Saved {
+    /// The added facts, those of each predicate in order.
+    pub facts: Vec<Term>,
+    /// The bindings, by numbers that order them by age.
+    pub bindings: BTreeMap<u64, Binding>,
+}
+
+impl Engine {
+    fn binding(&self, position: u32) -> (u64, Binding) {
+        let (row, instance) = (&self.rows[position], self.instance(position));
+        let Status { holds, fired, active, .. } = row.status;
+        let values =
+            instance.bindings().map(|(name, value)| (name.text().into_owned(), value.clone())).collect();
+        let (norm, ordinal) = (instance.norm().id.clone(), instance.compiled.ordinal);
+        (row.serial, Binding { norm, ordinal, values, holds, fired, active, deadline: instance.deadline() })
+    }
+
+    /// Its state between two operations.
+    pub fn save(&self) -> Saved {
+        let bindings = self.rows.by_age().into_iter().map(|position| self.binding(position)).collect();
+        Saved { facts: self.store.facts().cloned().collect(), bindings }
+    }
+
+    /// How a committed operation changed [`Saved::bindings`]: `None` for those that went.
+    pub fn changed_bindings(&self, work: &Work) -> BTreeMap<u64, Option<Binding>> {
+        let changed = work.changed_rows.iter().map(|position| self.binding(*position));
+        let gone = work.dropped_rows.iter().map(|serial| (*serial, None));
+        gone.chain(changed.map(|(serial, binding)| (serial, Some(binding)))).collect()
+    }
+
+    /// An engine in a saved state, in the middle of an operation that changes nothing unless the program
+    /// has grown since.
+    pub fn load(program: &Arc<Program>, saved: &Saved, work: &mut Work) -> Result<Self, Refusal> {
+        let mut engine = Self::empty(program, work);
+        for fact in &saved.facts {
+            engine.assert(work, fact.clone())?;
+        }
+        work.events.clear();
+        for (serial, binding) in &saved.bindings {
+            let is_it = |compiled: &Arc<crate::program::Compiled>| {
+                compiled.norm.id == binding.norm && compiled.ordinal == binding.ordinal
+            };
+            let norm = program.norms.iter().position(is_it).ok_or_else(|| {
+                Refusal::error(Diagnostic::error(format!(
+                    "the saved state needs a norm `{}`, which is gone",
+                    binding.norm
+                )))
+            })?;
+            let value = |name: &Term| binding.values.get(&*name.text()).cloned().unwrap_or_default();
+            engine.rows.next_serial = *serial;
+            let position = engine.rows.add(
+                norm as u32,
+                &program.norms[norm],
+                program.norms[norm].names.iter().map(value),
+            );
+            let Binding { holds, fired, active, deadline, .. } = *binding;
+            engine.rows.set(position, Status { holds, fired, active, deadline: deadline.unwrap_or(NEVER) });
+        }
+        Ok(engine)
+    }
+}

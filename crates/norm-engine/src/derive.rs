@@ -90,9 +90,8 @@ impl Engine {
 
     /// Runs until no tabled fact is out of date and no norm has anything left to assert.
     pub(crate) fn derive(&mut self, work: &mut Work) -> Result<(), Refusal> {
-        let limit = MAX_WAVES + self.store.program.circuit.nodes.len();
-        for _ in 0..limit {
-            self.update_atoms(work, limit)?;
+        for _ in 0..self.most_waves() {
+            self.derive_tabled(work)?;
             if work.assertions.is_empty() {
                 return Ok(());
             }
@@ -103,8 +102,13 @@ impl Engine {
         Err(Refusal::error(Diagnostic::error("norms go on asserting facts without end")))
     }
 
-    fn update_atoms(&mut self, work: &mut Work, limit: usize) -> Result<(), Refusal> {
-        let most = work.flips.len() + 100 * limit;
+    fn most_waves(&self) -> usize {
+        MAX_WAVES + self.store.program.circuit.nodes.len()
+    }
+
+    /// Runs until no tabled fact is out of date.
+    pub(crate) fn derive_tabled(&mut self, work: &mut Work) -> Result<(), Refusal> {
+        let most = work.flips.len() + 100 * self.most_waves();
         loop {
             while let Some(gate) = work.gates.pop() {
                 work.bindings.work += 1;

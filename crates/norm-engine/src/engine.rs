@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use obligo_logic::{Diagnostic, End, Fault, Outcome, Solver, Term, Time, World};
+use obligo_logic::{Bindings, Diagnostic, End, Outcome, Solver, Term, Time, World};
 
 use crate::program::Kind;
 use crate::rows::Rows;
@@ -164,10 +164,10 @@ impl Engine {
     }
 
     /// The added facts, not the derived ones, that match a pattern.
-    pub fn facts_matching(&self, work: &mut Work, pattern: &Term) -> Vec<Term> {
+    pub fn facts_matching(&self, pattern: &Term) -> Vec<Term> {
         let mut found = Vec::new();
-        work.bindings.reset(pattern.width());
-        let mut solver = Solver::new(&mut work.bindings, &self.store);
+        let mut bindings = Bindings::with_slots(pattern.width());
+        let mut solver = Solver::new(&mut bindings, &self.store);
         let mut collect = |solver: &mut Solver<'_>, fact: &Term| {
             solver.try_clause(pattern, 0, fact, &mut |_| {
                 found.push(fact.clone());
@@ -187,10 +187,14 @@ impl Engine {
         found
     }
 
-    /// The value of `template` in each solution of a query.
-    pub fn all(&self, work: &mut Work, template: &Term, query: &Term) -> Result<Vec<Term>, Fault> {
-        work.bindings.reset(query.width().max(template.width()));
-        Solver::new(&mut work.bindings, &self.store).all(template, query, 0)
+    /// All added facts.
+    pub fn facts(&self) -> impl Iterator<Item = &Term> {
+        self.store.facts()
+    }
+
+    /// The atoms among these that are true.
+    pub fn true_atoms(&self, atoms: &Atoms) -> impl Iterator<Item = &Term> {
+        self.store.signals.among(atoms.0.clone()).map(|atom| self.store.atom(atom))
     }
 
     /// Makes the operation final. Its [`Work::events`] can then be read.

@@ -54,6 +54,12 @@ impl Instance {
         self.bindings().find(|(name, _)| name.as_str() == Some(variable)).map(|(_, value)| value)
     }
 
+    /// The instance as it was while active, without what its aim bound when it ended.
+    #[must_use]
+    pub fn as_started(&self) -> Self {
+        Self { witness: None, ..self.clone() }
+    }
+
     /// Whom it addresses; `_` for anyone.
     pub fn agent(&self) -> Term {
         match (&self.witness, self.deontic()) {

@@ -170,8 +170,7 @@ impl Engine {
         for (at, instance, ending) in &ended {
             self.set(work, *at, Status { active: false, deadline: NEVER, ..self.rows[*at].status });
             work.events.push(Event::Ended(instance.clone(), *ending));
-            if let Some(active) = kept(work, &Instance { witness: None, ..instance.clone() }, sym!("active"))
-            {
+            if let Some(active) = kept(work, &instance.as_started(), sym!("active")) {
                 changed |= self.retract(work, &active)?;
             }
             if let Some(outcome) = kept(work, instance, ending.name()) {

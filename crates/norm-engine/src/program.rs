@@ -184,6 +184,11 @@ impl Program {
         Atoms(found.map_or(0..0, |(_, definition)| definition.atoms.clone()))
     }
 
+    /// The facts that each engine starts with, in the order of the scopes.
+    pub fn facts(&self) -> &[Term] {
+        &self.initial
+    }
+
     /// Whether any formula of the program asks for facts of this literal's predicate.
     pub fn mentions(&self, literal: &Term) -> bool {
         self.predicates.find(literal).is_some()

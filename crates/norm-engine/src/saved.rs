@@ -67,7 +67,10 @@ impl Engine {
         for fact in &saved.facts {
             engine.assert(work, fact.clone())?;
         }
+        engine.derive_tabled(work)?;
+        // The saved state is where the operation starts from.
         work.events.clear();
+        work.flips.clear();
         for (serial, binding) in &saved.bindings {
             let is_it = |compiled: &Arc<crate::program::Compiled>| {
                 compiled.norm.id == binding.norm && compiled.ordinal == binding.ordinal

@@ -1,0 +1,104 @@
+//! The scheme board: missions, goals, exceptions and accounts.
+
+use obligo_logic::{Term, literal};
+use rustc_hash::FxHashSet;
+
+use super::name;
+use crate::environment::Id;
+use crate::{Environment, Failure};
+
+impl Environment {
+    /// Says whether it is an operation of this board.
+    pub(super) fn scheme_operation(
+        &mut self,
+        me: &Term,
+        id: Id,
+        operation: &str,
+        args: &[Term],
+    ) -> Result<bool, Failure> {
+        let Some(first) = args.first().map(name).transpose()? else { return Ok(false) };
+        match (operation, &args[1..]) {
+            ("goalAchieved", []) => {
+                self.judge(id, &literal!("goalAchieved", me, &first))?;
+                self.assert(id, literal!("agent_done", me, first))?;
+            }
+            ("commitMission", []) => {
+                let committed = literal!("agent_committed", me, &first);
+                if !self.holds(id, &committed) {
+                    self.judge(id, &literal!("commitMission", me, first))?;
+                    self.assert(id, committed)?;
+                }
+            }
+            ("leaveMission", []) => {
+                let committed = literal!("agent_committed", me, &first);
+                if self.holds(id, &committed) {
+                    self.judge(id, &literal!("leaveMission", me, first))?;
+                    self.retract(id, &committed)?;
+                }
+            }
+            ("goalFailed", []) => {
+                self.judge(id, &literal!("goalFailed", me, &first))?;
+                self.assert(id, literal!("goal_failed", first))?;
+            }
+            ("goalReleased", []) => self.release(me, id, &first, literal!("goal_released", &first))?,
+            ("resetGoal", []) => self.reset(me, id, &first)?,
+            ("raiseException" | "giveAccount", [arguments]) => {
+                let arguments = super::literal_argument(arguments)?;
+                if arguments.as_list().is_none() {
+                    return Err(Failure::new(format!(
+                        "the arguments of `{operation}` are a list, not `{arguments}`"
+                    )));
+                }
+                let attempt = [me.clone(), first, arguments];
+                self.judge(id, &Term::literal(obligo_logic::Sym::new(operation), attempt.clone()))?;
+                self.assert(id, Term::literal(obligo_logic::sym!("agent_reported"), attempt))?;
+            }
+            ("setArgumentValue", [argument, value]) => {
+                if !self.holds(id, &literal!("goal_type", &first, Term::Any)) {
+                    let unknown = literal!("unknown_goal", self.name_of(id), first);
+                    return Err(obligo_norm_engine::Refusal::Norm(unknown).into());
+                }
+                let (argument, value) =
+                    (Term::string(argument.text()), obligo_org_spec::argument_value(value));
+                let new = literal!("goal_argument", &first, &argument, value);
+                for old in self
+                    .facts(id, &literal!("goal_argument", first, argument, Term::Any))
+                    .iter()
+                    .filter(|old| **old != new)
+                {
+                    self.retract(id, old)?;
+                }
+                self.assert(id, new)?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Gives a goal a mark that lets the scheme go on past it, in place of its failure.
+    fn release(&mut self, me: &Term, id: Id, goal: &Term, mark: Term) -> Result<(), Failure> {
+        self.judge(id, &literal!("goalReleased", me, goal))?;
+        self.retract(id, &literal!("goal_failed", goal))?;
+        self.assert(id, mark).map(drop)
+    }
+
+    /// The owner's command `goalSatisfied`.
+    pub(super) fn declare_satisfied(&mut self, me: &Term, id: Id, goal: &Term) -> Result<(), Failure> {
+        self.release(me, id, goal, literal!("goal_satisfied", goal))
+    }
+
+    fn reset(&mut self, me: &Term, id: Id, goal: &Term) -> Result<(), Failure> {
+        self.judge(id, &literal!("resetGoal", me, goal))?;
+        let mut reached = vec![literal!("tree", goal)];
+        let mut seen: FxHashSet<Term> = reached.iter().cloned().collect();
+        let second = |found: Term| found.args()[1].clone();
+        while let Some(item) = reached.pop() {
+            let further = self.solutions(id, &literal!("reset_spreads", &item, Term::Var(0, None)));
+            reached.extend(further.into_iter().map(second).filter(|next| seen.insert(next.clone())));
+            for mark in self.solutions(id, &literal!("reset_mark", item, Term::Var(0, None))) {
+                self.retract_all(id, &second(mark))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,199 @@
+//! One operation across any number of boards: all of it stands, or none of it.
+
+use obligo_logic::{Bindings, Solver, Sym, Term};
+use obligo_norm_engine::{Engine, Event, Work};
+
+use crate::environment::{Body, Id};
+use crate::{Environment, Failure};
+
+/// How many idle [`Work`]s are kept for the next operation.
+const SPARE: usize = 8;
+
+/// The boards that the running operation has touched.
+#[derive(Default)]
+pub(crate) struct Transaction {
+    /// Each with its work, and whether it has changed since it last settled.
+    pub(super) open: Vec<(Id, Box<Work>, bool)>,
+    /// Boards that the operation has made, and those that go if it stands.
+    pub(super) made: Vec<Id>,
+    pub(super) doomed: Vec<Id>,
+    #[expect(clippy::vec_box, reason = "a `Work` is large, and moves in and out of this list")]
+    spare: Vec<Box<Work>>,
+    retired_steps: u64,
+}
+
+impl Transaction {
+    pub fn steps(&self) -> u64 {
+        self.retired_steps + self.spare.iter().map(|work| work.steps()).sum::<u64>()
+    }
+
+    pub fn work(&mut self) -> Box<Work> {
+        self.spare.pop().unwrap_or_default()
+    }
+
+    pub fn release(&mut self, mut work: Box<Work>) {
+        work.clear();
+        if self.spare.len() < SPARE { self.spare.push(work) } else { self.retired_steps += work.steps() }
+    }
+}
+
+impl Environment {
+    /// A board's engine, and the work of the running operation on it.
+    #[inline]
+    fn open(&mut self, id: Id, changing: bool) -> Result<(&mut Engine, &mut Work), Failure> {
+        let Some(Body::Board(board)) = self.artifacts.get_mut(&id).map(|entry| &mut entry.body) else {
+            return Err(Failure::new("the board is no longer there"));
+        };
+        let at = *board.open.get_or_insert_with(|| {
+            let work = self.transaction.work();
+            self.transaction.open.push((id, work, false));
+            self.transaction.open.len() as u32 - 1
+        });
+        let (_, work, unsettled) = &mut self.transaction.open[at as usize];
+        *unsettled |= changing;
+        Ok((&mut board.engine, work))
+    }
+
+    /// Takes in a board whose engine was made with `work`.
+    pub(crate) fn adopt(&mut self, id: Id, work: Box<Work>) {
+        let at = self.transaction.open.len() as u32;
+        self.board_mut(id).into_iter().for_each(|board| board.open = Some(at));
+        self.transaction.open.push((id, work, true));
+    }
+
+    pub(super) fn assert(&mut self, id: Id, fact: Term) -> Result<bool, Failure> {
+        let (engine, work) = self.open(id, true)?;
+        Ok(engine.assert(work, fact)?)
+    }
+
+    pub(super) fn retract(&mut self, id: Id, fact: &Term) -> Result<bool, Failure> {
+        let (engine, work) = self.open(id, true)?;
+        Ok(engine.retract(work, fact)?)
+    }
+
+    pub(super) fn retract_all(&mut self, id: Id, pattern: &Term) -> Result<(), Failure> {
+        self.facts(id, pattern).iter().try_for_each(|fact| self.retract(id, fact).map(drop))
+    }
+
+    /// Lets the board's norms judge an operation.
+    pub(super) fn judge(&mut self, id: Id, operation: &Term) -> Result<(), Failure> {
+        let (engine, work) = self.open(id, true)?;
+        Ok(engine.attempt(work, operation)?)
+    }
+
+    /// Brings one board's derived facts up to date.
+    pub(super) fn settle(&mut self, id: Id) -> Result<(), Failure> {
+        let now = self.now;
+        let (engine, work) = self.open(id, false)?;
+        engine.settle(work, now)?;
+        if let Some(at) = self.board(id).and_then(|board| board.open) {
+            self.transaction.open[at as usize].2 = false;
+        }
+        Ok(())
+    }
+
+    /// The added facts of a board that match a pattern.
+    pub(super) fn facts(&self, id: Id, pattern: &Term) -> Vec<Term> {
+        self.board(id).map(|board| board.engine.facts_matching(pattern)).unwrap_or_default()
+    }
+
+    /// The facts with this functor that the running operation has added to a board.
+    pub(super) fn added(&self, id: Id, name: &str) -> Vec<Term> {
+        let work = self.board(id).and_then(|board| self.transaction.open.get(board.open? as usize));
+        let added = work.into_iter().flat_map(|(_, work, _)| &work.events).filter_map(|event| match event {
+            Event::Added(fact) if fact.shape().0 == name => Some(fact.clone()),
+            _ => None,
+        });
+        added.collect()
+    }
+
+    /// The solutions of a query on a board, each as the query with its values.
+    pub(super) fn solutions(&self, id: Id, query: &Term) -> Vec<Term> {
+        let mut bindings = Bindings::with_slots(query.width());
+        self.board(id)
+            .and_then(|board| Solver::new(&mut bindings, board.engine.world()).all(query, query, 0).ok())
+            .unwrap_or_default()
+    }
+
+    pub(super) fn holds(&self, id: Id, query: &Term) -> bool {
+        let mut bindings = Bindings::with_slots(query.width());
+        self.board(id)
+            .is_some_and(|board| Solver::new(&mut bindings, board.engine.world()).holds(query, 0) == Ok(true))
+    }
+
+    /// Settles every board that the operation has changed, and starts the schemes that waited for it.
+    pub(super) fn settle_all(&mut self, agent: &Sym) -> Result<(), Failure> {
+        let mut again = true;
+        while std::mem::take(&mut again) {
+            let mut next = 0;
+            while let Some((id, _, unsettled)) = self.transaction.open.get(next) {
+                let (id, unsettled) = (*id, *unsettled);
+                if unsettled {
+                    self.settle(id)?;
+                }
+                if self.artifacts[&id].kind == crate::environment::Kind::Group {
+                    again |= self.follow_up(agent, id)?;
+                }
+                next += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Settles every open board, whatever its regimented norms say.
+    pub(crate) fn force_all(&mut self) {
+        for (id, work, _) in &mut self.transaction.open {
+            if let Some(Body::Board(board)) = self.artifacts.get_mut(id).map(|entry| &mut entry.body) {
+                board.engine.force(work, self.now);
+            }
+        }
+    }
+
+    /// Ends the instances whose time is up on these boards.
+    pub(crate) fn pass_deadlines(&mut self, boards: &[Id]) {
+        boards.iter().for_each(|id| drop(self.open(*id, true)));
+        self.force_all();
+        self.commit(&obligo_logic::sym!("clock"));
+        self.trace_clock(true);
+    }
+
+    /// Makes the operation final, and tells the observers.
+    pub(crate) fn commit(&mut self, agent: &Sym) {
+        let mut open = std::mem::take(&mut self.transaction.open);
+        let made = std::mem::take(&mut self.transaction.made);
+        for (id, work, _) in &mut open {
+            let Some(board) = self.board_mut(*id) else { continue };
+            board.open = None;
+            board.engine.commit(work);
+            let alarm = board.engine.next_deadline();
+            let before = std::mem::replace(&mut board.alarm, alarm);
+            self.move_alarm(*id, before, alarm);
+            self.warnings.append(&mut work.warnings);
+            self.record_work(*id, work, agent);
+            self.open_views(*id, work);
+        }
+        for (id, work, _) in &open {
+            self.trace_work(*id, work, made.contains(id));
+            self.announce(*id, work);
+        }
+        for (id, work, _) in open.drain(..) {
+            self.close_views(id, &work);
+            self.transaction.release(work);
+        }
+        self.transaction.open = open;
+        made.into_iter().for_each(|id| self.introduce(id));
+        std::mem::take(&mut self.transaction.doomed).into_iter().for_each(|id| self.bury(id));
+    }
+
+    pub(super) fn roll_back(&mut self) {
+        for (id, mut work, _) in std::mem::take(&mut self.transaction.open) {
+            if let Some(board) = self.board_mut(id) {
+                board.open = None;
+                board.engine.roll_back(&mut work);
+            }
+            self.transaction.release(work);
+        }
+        self.transaction.doomed.clear();
+        std::mem::take(&mut self.transaction.made).into_iter().for_each(|id| self.remove(id));
+    }
+}

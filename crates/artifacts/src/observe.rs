@@ -1,0 +1,449 @@
+//! Who observes what, and the events that reach them.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use obligo_logic::{Bindings, Change, Parts, Sym, Term, atom, literal};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
+
+use crate::environment::{Entry, Id, Kind};
+use crate::workspace::MAIN;
+use crate::{Environment, Interest, Interests, Notice, Want};
+
+/// Where an agent is, and what it observes.
+pub(crate) struct Presence {
+    pub joined: SmallVec<[Id; 2]>,
+    /// The artifacts that it observes, each with the namespace that their properties appear in.
+    pub focus: BTreeSet<(Kind, Id, Option<Sym>)>,
+    pub interests: Arc<Interests>,
+}
+
+impl Presence {
+    /// The artifacts of one kind that it observes, oldest first.
+    #[inline]
+    pub fn focused(&self, kind: Kind) -> impl DoubleEndedIterator<Item = (Id, Option<&Sym>)> {
+        self.focus
+            .range((kind, 0, None)..(kind, Id::MAX, None))
+            .map(|(_, id, namespace)| (*id, namespace.as_ref()))
+    }
+
+    /// The namespaces in which it observes one artifact.
+    #[inline]
+    pub fn namespaces(&self, kind: Kind, id: Id) -> impl Iterator<Item = Option<&Sym>> {
+        self.focus.range((kind, id, None)..(kind, id + 1, None)).map(|(_, _, namespace)| namespace.as_ref())
+    }
+}
+
+/// The observers of an artifact that have the same plans and the same namespace for it.
+pub(crate) struct Audience {
+    interests: Arc<Interests>,
+    namespace: Option<Sym>,
+    members: FxHashSet<Sym>,
+}
+
+/// A functor and an arity, and perhaps the position and value of an argument.
+type Topic = (Sym, usize, Option<(usize, Term)>);
+
+/// The percepts that suspended intentions wait for, found by their first bound argument.
+#[derive(Default)]
+pub(crate) struct Watchers {
+    by_agent: FxHashMap<Sym, Vec<Interest>>,
+    by_topic: FxHashMap<Topic, FxHashSet<Sym>>,
+    /// How many interests there are in each functor and arity.
+    counts: FxHashMap<(Sym, usize), usize>,
+}
+
+fn topic(interest: &Interest) -> Topic {
+    let value = interest.args.iter().enumerate().find_map(|(at, want)| match want {
+        Want::Value(value) => Some((at, value.clone())),
+        _ => None,
+    });
+    (interest.name.clone(), interest.args.len(), value)
+}
+
+impl Watchers {
+    fn set(&mut self, agent: &Sym, interests: Vec<Interest>) {
+        for old in self.by_agent.remove(agent).into_iter().flatten() {
+            let (topic, predicate) = (topic(&old), (old.name, old.args.len()));
+            if self.by_topic.get_mut(&topic).is_some_and(|agents| agents.remove(agent) && agents.is_empty()) {
+                self.by_topic.remove(&topic);
+            }
+            if *self.counts.entry(predicate.clone()).and_modify(|count| *count -= 1).or_default() == 0 {
+                self.counts.remove(&predicate);
+            }
+        }
+        for new in &interests {
+            self.by_topic.entry(topic(new)).or_default().insert(agent.clone());
+            *self.counts.entry((new.name.clone(), new.args.len())).or_default() += 1;
+        }
+        if !interests.is_empty() {
+            self.by_agent.insert(agent.clone(), interests);
+        }
+    }
+
+    #[inline]
+    fn any(&self, name: &Sym, arity: usize) -> bool {
+        !self.counts.is_empty() && self.counts.contains_key(&(name.clone(), arity))
+    }
+
+    /// The agents that may be waiting for a percept.
+    fn of<'w>(&'w self, name: &'w Sym, percept: &'w Term) -> impl Iterator<Item = &'w Sym> {
+        let values = percept.args().iter().cloned().enumerate().map(Some).chain([None]);
+        values
+            .filter_map(move |value| self.by_topic.get(&(name.clone(), percept.args().len(), value)))
+            .flatten()
+    }
+}
+
+/// One bit for each argument that somebody looks at.
+pub(crate) type Wanted = u32;
+
+fn wanted(interest: &Interest) -> Wanted {
+    interest
+        .args
+        .iter()
+        .take(32)
+        .enumerate()
+        .fold(0, |bits, (at, want)| bits | Wanted::from(*want != Want::Nothing) << at)
+}
+
+impl Environment {
+    pub(crate) fn presence(&mut self, agent: &Sym) -> &mut Presence {
+        let new = || Presence { joined: smallvec![MAIN], focus: BTreeSet::new(), interests: Arc::default() };
+        self.presences.entry(agent.clone()).or_insert_with(new)
+    }
+
+    /// Says which percepts an agent's plans could match. It hears of no others.
+    pub fn set_interests(&mut self, agent: &Sym, interests: &Arc<Interests>) {
+        let presence = self.presence(agent);
+        if Arc::ptr_eq(&presence.interests, interests) {
+            return;
+        }
+        let focus: Vec<_> = presence.focus.iter().cloned().collect();
+        focus.iter().for_each(|(_, id, namespace)| self.leave_audience(agent, *id, namespace.as_ref()));
+        self.presence(agent).interests = interests.clone();
+        focus.into_iter().for_each(|(_, id, namespace)| self.enter_audience(agent, id, namespace));
+    }
+
+    /// Says which percepts an agent's suspended intentions wait for, in place of those before.
+    pub fn watch(&mut self, agent: &Sym, interests: Vec<Interest>) {
+        self.watchers.set(agent, interests);
+    }
+
+    pub(crate) fn enter_audience(&mut self, agent: &Sym, id: Id, namespace: Option<Sym>) {
+        let interests = self.presence(agent).interests.clone();
+        let Some(Entry { audiences, .. }) = self.artifacts.get_mut(&id).map(Box::as_mut) else { return };
+        let at = audiences
+            .iter()
+            .position(|own| Arc::ptr_eq(&own.interests, &interests) && own.namespace == namespace);
+        let at = at.unwrap_or_else(|| {
+            audiences.push(Audience { interests, namespace, members: FxHashSet::default() });
+            audiences.len() - 1
+        });
+        audiences[at].members.insert(agent.clone());
+    }
+
+    fn leave_audience(&mut self, agent: &Sym, id: Id, namespace: Option<&Sym>) {
+        if let Some(entry) = self.artifacts.get_mut(&id) {
+            entry.audiences.retain_mut(|own| {
+                !(own.namespace.as_ref() == namespace && own.members.remove(agent) && own.members.is_empty())
+            });
+        }
+    }
+
+    pub(crate) fn focus(&mut self, agent: &Sym, id: Id, namespace: Option<Sym>) {
+        let kind = self.artifacts[&id].kind;
+        if self.presence(agent).focus.insert((kind, id, namespace.clone())) {
+            self.enter_audience(agent, id, namespace.clone());
+            self.record(|| crate::Change::Focus {
+                agent: agent.clone(),
+                artifact: id,
+                namespace: namespace.clone(),
+                on: true,
+            });
+            self.tell_all(agent, id, namespace.as_ref(), Change::Add);
+        }
+    }
+
+    pub(crate) fn stop_focus(&mut self, agent: &Sym, id: Id, namespace: Option<Sym>) {
+        let kind = self.artifacts[&id].kind;
+        // With no namespace given, it stops in whichever it was.
+        let all = self.presence(agent).namespaces(kind, id).map(Option::<&Sym>::cloned);
+        for own in all.filter(|own| namespace.is_none() || *own == namespace).collect::<SmallVec<[_; 1]>>() {
+            self.tell_all(agent, id, own.as_ref(), Change::Delete);
+            self.leave_audience(agent, id, own.as_ref());
+            self.presence(agent).focus.remove(&(kind, id, own.clone()));
+            self.record(|| crate::Change::Focus {
+                agent: agent.clone(),
+                artifact: id,
+                namespace: own,
+                on: false,
+            });
+        }
+    }
+
+    pub(crate) fn dismiss_observers(&mut self, id: Id) {
+        let audiences = self.artifacts.get(&id).into_iter().flat_map(|entry| &entry.audiences);
+        let mut observers: Vec<Sym> =
+            audiences.flat_map(|audience| audience.members.iter().cloned()).collect();
+        observers.sort();
+        observers.iter().for_each(|agent| self.stop_focus(agent, id, None));
+    }
+
+    /// Forgets an agent that has ended. Its roles and missions go with it.
+    pub fn remove_agent(&mut self, agent: &Sym) {
+        self.watch(agent, Vec::new());
+        if self.presences.contains_key(agent) {
+            self.cancel(agent, None);
+        }
+        for (_, id, namespace) in self.presences.remove(agent).into_iter().flat_map(|presence| presence.focus)
+        {
+            self.leave_audience(agent, id, namespace.as_ref());
+        }
+        self.record(|| crate::Change::Left(agent.clone()));
+        self.withdraw(agent);
+    }
+
+    /// The interests of an agent's plans and waits.
+    fn interests_of(&self, agent: &Sym) -> impl Iterator<Item = &Interest> {
+        let plans = self.presences.get(agent).into_iter().flat_map(|presence| &presence.interests.all);
+        plans.chain(self.watchers.by_agent.get(agent).into_iter().flatten())
+    }
+
+    fn wants(&self, agent: &Sym, change: Change, percept: &Term) -> bool {
+        let fits = |interest: &Interest| {
+            interest.change == change
+                && percept.name().is_some_and(|name| interest.is_about(name, percept.args().len()))
+                && interest.admits(percept)
+        };
+        self.presences.get(agent).is_some_and(|presence| presence.interests.everything)
+            || self.interests_of(agent).any(fits)
+    }
+
+    /// Gives one agent an event, if it could react to it.
+    pub(crate) fn tell(&mut self, agent: &Sym, change: Change, percept: Term) {
+        if self.wants(agent, change, &percept) {
+            self.notices.push((agent.clone(), Notice::Percept(change, percept)));
+        }
+    }
+
+    /// Gives one agent an event for each property of an artifact that it could react to.
+    fn tell_all(&mut self, agent: &Sym, id: Id, namespace: Option<&Sym>, change: Change) {
+        let entry = &self.artifacts[&id];
+        let mut patterns: SmallVec<[Term; 4]> = SmallVec::new();
+        if self.presences.get(agent).is_some_and(|presence| presence.interests.everything) {
+            patterns.extend(self.property_patterns(entry));
+        } else {
+            let interests = self
+                .interests_of(agent)
+                .filter(|own| own.change == change && self.may_have(entry.kind, &own.name, own.args.len()));
+            for pattern in interests.map(|interest| interest.pattern(agent)) {
+                // One pattern for each predicate, so that no property is told twice.
+                match patterns.iter_mut().find(|other| {
+                    other.name() == pattern.name() && other.args().len() == pattern.args().len()
+                }) {
+                    Some(other) => *other = generalise(other, &pattern),
+                    None => patterns.push(pattern),
+                }
+            }
+        }
+        let mut percepts = Vec::new();
+        for pattern in &patterns {
+            let _ = self.scan(id, pattern, true, &mut Bindings::default(), &mut |property| {
+                percepts.push(self.dressed(entry, property, namespace, false));
+                Ok(false)
+            });
+        }
+        if self.wants(
+            agent,
+            change,
+            &literal!("focusing", Term::Any, Term::Any, Term::Any, Term::Any, Term::Any, Term::Any),
+        ) {
+            percepts.push(self.focusing_percept(entry, namespace));
+        }
+        percepts.into_iter().for_each(|percept| self.tell(agent, change, percept));
+    }
+
+    /// `focusing(Artifact, Name, Type, Workspace, WorkspaceName, Path)`.
+    pub(crate) fn focusing_percept(&self, entry: &Entry, namespace: Option<&Sym>) -> Term {
+        let own = [entry.handle.clone(), Term::from(&entry.name), Term::string(entry.type_name())];
+        let percept = Term::literal(
+            obligo_logic::sym!("focusing"),
+            own.into_iter().chain(self.workspaces[&entry.workspace].identity()),
+        );
+        percept.edit(|parts| {
+            parts.annotations.push(literal!("source", atom!("percept")));
+            parts.namespace = namespace.map(Term::from);
+        })
+    }
+
+    /// A property or a signal as an observer has it: in its namespace, and saying where it is from.
+    pub(crate) fn dressed(
+        &self,
+        entry: &Entry,
+        percept: &Term,
+        namespace: Option<&Sym>,
+        is_signal: bool,
+    ) -> Term {
+        percept.edit(|parts: &mut Parts| {
+            parts.namespace = namespace.map(Term::from);
+            let [id, name] = entry.origin.get_or_init(|| {
+                [literal!("artifact_id", &entry.handle), literal!("artifact_name", &entry.name)]
+            });
+            let Marks { property, signal, source } = &self.workspaces[&entry.workspace].marks;
+            parts.annotations.insert_many(0, [id.clone(), name.clone()]);
+            let kind = if is_signal { signal } else { property };
+            parts
+                .annotations
+                .extend([kind, source, &self.workspaces[&entry.workspace].annotation].map(Term::clone));
+        })
+    }
+
+    /// Whether anybody could react to a change of a property of this predicate.
+    #[inline]
+    pub(crate) fn is_observed(&self, id: Id, name: &Sym, arity: usize) -> bool {
+        let Some(entry) = self.artifacts.get(&id).filter(|entry| !entry.audiences.is_empty()) else {
+            return false;
+        };
+        let cares = |own: &Audience| {
+            own.interests.everything
+                || own.interests.all.iter().any(|interest| interest.is_about(name, arity))
+        };
+        entry.audiences.iter().any(cares) || self.watchers.any(name, arity)
+    }
+
+    /// The arguments of a predicate that some observer of an artifact looks at.
+    pub(crate) fn wanted_of(&self, id: Id, name: &Sym, arity: usize) -> Wanted {
+        let audiences = &self.artifacts[&id].audiences;
+        if audiences.iter().any(|own| own.interests.everything) {
+            return Wanted::MAX;
+        }
+        let waits = self.watchers.any(name, arity).then(|| self.watchers.by_agent.values().flatten());
+        let interests =
+            audiences.iter().flat_map(|own| &own.interests.all).chain(waits.into_iter().flatten());
+        interests
+            .filter(|interest| interest.is_about(name, arity))
+            .fold(0, |bits, interest| bits | wanted(interest))
+    }
+
+    #[inline]
+    pub(crate) fn publish(&mut self, id: Id, change: Change, property: &Term) {
+        self.broadcast(id, change, property, (false, 0), |_, _| property.clone());
+    }
+
+    pub(crate) fn signal(&mut self, id: Id, agent: Option<&Sym>, signal: &Term) {
+        match agent {
+            None => self.broadcast(id, Change::Add, signal, (true, 0), |_, _| signal.clone()),
+            Some(agent) => {
+                let entry = &self.artifacts[&id];
+                let namespace = self
+                    .presences
+                    .get(agent)
+                    .and_then(|presence| presence.namespaces(entry.kind, id).next().flatten());
+                self.tell(agent, Change::Add, self.dressed(entry, signal, namespace, true));
+            }
+        }
+    }
+
+    /// Publishes a property that is costly to build. Its hearers are found from `sketch`, which has `_`
+    /// for the costly arguments. If `needed` names arguments, only those who look at one of them hear.
+    pub(crate) fn broadcast_if(
+        &mut self,
+        id: Id,
+        change: Change,
+        sketch: &Term,
+        needed: Wanted,
+        build: impl FnOnce(&Self, Wanted) -> Term,
+    ) {
+        self.broadcast(id, change, sketch, (false, needed), build);
+    }
+
+    /// Gives an event to the observers that could react to it. `build` is called only if there are any.
+    fn broadcast(
+        &mut self,
+        id: Id,
+        change: Change,
+        sketch: &Term,
+        (is_signal, needed): (bool, Wanted),
+        build: impl FnOnce(&Self, Wanted) -> Term,
+    ) {
+        let (Some(entry), Some(name)) = (self.artifacts.get(&id), sketch.name()) else { return };
+        let fits = |interest: &&Interest| {
+            interest.change == change
+                && interest.is_about(name, sketch.args().len())
+                && interest.admits(sketch)
+                && (needed == 0 || wanted(interest) & needed != 0)
+        };
+        let mut hearers = SmallVec::<[(&Sym, Option<&Sym>); 4]>::new();
+        let mut looked_at = 0;
+        for Audience { interests, namespace, members } in &entry.audiences {
+            let (mut all, start) = (interests.everything, hearers.len());
+            looked_at |= if all { Wanted::MAX } else { 0 };
+            for interest in interests.all.iter().filter(fits) {
+                looked_at |= wanted(interest);
+                match interest.addressee(sketch).map(Term::name) {
+                    None => all = true,
+                    Some(only) => hearers.extend(
+                        only.and_then(|only| members.get(only)).map(|agent| (agent, namespace.as_ref())),
+                    ),
+                }
+            }
+            if all {
+                hearers.truncate(start);
+                hearers.extend(members.iter().map(|agent| (agent, namespace.as_ref())));
+            }
+        }
+        let mut steps = entry.audiences.len();
+        if !entry.audiences.is_empty() && self.watchers.any(name, sketch.args().len()) {
+            for agent in self.watchers.of(name, sketch) {
+                steps += 1;
+                let waits = self.watchers.by_agent.get(agent).into_iter().flatten().filter(fits);
+                if let (Some(bits), Some(presence)) =
+                    (waits.map(wanted).reduce(|a, b| a | b), self.presences.get(agent))
+                {
+                    looked_at |= bits;
+                    hearers.extend(presence.namespaces(entry.kind, id).map(|namespace| (agent, namespace)));
+                }
+            }
+        }
+        let mut notices = SmallVec::<[_; 4]>::new();
+        if !hearers.is_empty() {
+            hearers.sort_unstable_by_key(|(agent, namespace)| (*namespace, *agent));
+            hearers.dedup();
+            let percept = build(self, looked_at);
+            for same in hearers.chunk_by(|a, b| a.1 == b.1) {
+                let dressed = self.dressed(entry, &percept, same[0].1, is_signal);
+                notices.extend(
+                    same.iter()
+                        .map(|(agent, _)| ((*agent).clone(), Notice::Percept(change, dressed.clone()))),
+                );
+            }
+            steps += hearers.len();
+        }
+        drop(hearers);
+        self.notices.extend(notices);
+        self.observer_steps += steps as u64;
+    }
+}
+
+/// The annotations that all percepts share.
+pub(crate) struct Marks {
+    property: Term,
+    signal: Term,
+    source: Term,
+}
+
+impl Default for Marks {
+    fn default() -> Self {
+        let [property, signal] =
+            [atom!("obs_prop"), atom!("obs_ev")].map(|kind| literal!("percept_type", kind));
+        Self { property, signal, source: literal!("source", atom!("percept")) }
+    }
+}
+
+/// A pattern that matches what either of two patterns of one predicate does.
+fn generalise(a: &Term, b: &Term) -> Term {
+    let arg = |(at, (a, b)): (u32, (&Term, &Term))| if a == b { a.clone() } else { Term::Var(at, None) };
+    a.edit(|parts| parts.args = (0..).zip(a.args().iter().zip(b.args())).map(arg).collect())
+}

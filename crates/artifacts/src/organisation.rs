@@ -1,0 +1,130 @@
+//! A specification with its compiled programs, shared by all its boards.
+
+use std::sync::{Arc, OnceLock};
+
+use obligo_logic::{Diagnostic, Files, Source, Term, literal, sym};
+use obligo_norm_engine::{Atoms, Program, Scope};
+use obligo_org_spec::{Compiled, Spec};
+
+use crate::Failure;
+
+/// A specification that is ready to have boards.
+pub struct Organisation {
+    /// The specification.
+    pub spec: Spec,
+    /// The NOPL program that its boards run.
+    pub compiled: Compiled,
+    scope: Scope,
+    pub(crate) groups: Vec<Arc<Type>>,
+    pub(crate) schemes: Vec<Arc<Type>>,
+    percept: OnceLock<Term>,
+}
+
+/// A kind of group or of scheme.
+pub(crate) struct Type {
+    /// The name of its scope: `group(Id)` or `scheme(Id)`.
+    pub scope: Term,
+    pub rules: Rules,
+    percept: OnceLock<Term>,
+}
+
+/// A program, and the atoms of it that its board shows.
+#[derive(Clone)]
+pub(crate) struct Rules {
+    pub program: Arc<Program>,
+    pub goal_states: Atoms,
+    pub formed: Atoms,
+}
+
+impl Rules {
+    pub fn compile(scopes: &[&Scope]) -> Result<Self, Vec<Diagnostic>> {
+        let program = Program::compile(scopes)?;
+        let is_group = scopes.iter().any(|scope| scope.name.shape().0 == "groups");
+        let formed = program.atoms(if is_group { sym!("group_formed") } else { sym!("scheme_formed") }, 0);
+        Ok(Self { goal_states: program.atoms(sym!("goal_state"), 2), formed, program })
+    }
+}
+
+impl Type {
+    pub fn id(&self) -> &Term {
+        &self.scope.args()[0]
+    }
+}
+
+impl Organisation {
+    /// Reads, checks and compiles a specification. There is none if any diagnostic is an error.
+    pub fn read(source: &Arc<Source>, files: &dyn Files) -> (Option<Arc<Self>>, Vec<Diagnostic>) {
+        let (spec, mut diagnostics) = obligo_org_spec::read(source, files);
+        let compiled = spec.map(|spec| Self::compile(spec).map_err(|errors| diagnostics.extend(errors)));
+        (compiled.and_then(Result::ok), diagnostics)
+    }
+
+    /// All that [`read`](Self::read) would report. Only the specification's own NOPL can add to what
+    /// its reader finds, so one without any is not compiled.
+    pub fn check(source: &Arc<Source>, files: &dyn Files) -> Vec<Diagnostic> {
+        let (spec, mut diagnostics) = obligo_org_spec::read(source, files);
+        diagnostics.extend(
+            spec.filter(|spec| !spec.npl_norms.is_empty())
+                .and_then(|spec| Self::compile(spec).err())
+                .into_iter()
+                .flatten(),
+        );
+        diagnostics
+    }
+
+    fn compile(spec: Spec) -> Result<Arc<Self>, Vec<Diagnostic>> {
+        let compiled = obligo_org_spec::compile(&spec);
+        let program = Source::new(format!("{} (compiled)", spec.source.name), &compiled.text);
+        let in_xml = |mut errors: Vec<Diagnostic>| {
+            for error in &mut errors {
+                if let Some(span) = error.place.as_ref().and_then(|(_, span)| compiled.origin(&spec, span)) {
+                    *error = error.clone().at(&spec.source, span);
+                }
+            }
+            errors
+        };
+        let scope = Scope::parse(&program).map_err(in_xml)?;
+        let kind = |name: Term| {
+            let rules = Rules::compile(&scope.path_to(&name).unwrap_or_default()).map_err(in_xml)?;
+            Ok(Arc::new(Type { scope: name, rules, percept: OnceLock::new() }))
+        };
+        let groups = spec
+            .groups()
+            .into_iter()
+            .map(|group| kind(literal!("group", &group.id)))
+            .collect::<Result<_, Vec<_>>>()?;
+        let schemes = spec
+            .schemes
+            .iter()
+            .map(|scheme| kind(literal!("scheme", &scheme.id)))
+            .collect::<Result<_, Vec<_>>>()?;
+        Ok(Arc::new(Self { spec, compiled, scope, groups, schemes, percept: OnceLock::new() }))
+    }
+
+    /// The kind of group or scheme with this name.
+    pub(crate) fn kind(&self, is_group: bool, name: &Term) -> Result<&Arc<Type>, Failure> {
+        let (kinds, what) = if is_group { (&self.groups, "group") } else { (&self.schemes, "scheme") };
+        kinds.iter().find(|kind| kind.id() == name).ok_or_else(|| {
+            let failure =
+                Failure::new(format!("`{}` has no {what} `{}`", self.spec.source.name, name.text()));
+            let known = kinds.iter().filter_map(|kind| kind.id().as_str());
+            failure.because(literal!("unknown_type", name)).suggest(&name.text(), known)
+        })
+    }
+
+    /// The scopes that a board of this kind runs.
+    pub(crate) fn scopes(&self, kind: &Type) -> Vec<&Scope> {
+        self.scope.path_to(&kind.scope).unwrap_or_default()
+    }
+
+    /// `specification(...)`, of the whole or of one kind of board. It is built when first read.
+    pub(crate) fn percept<'o>(&'o self, kind: Option<&'o Type>) -> &'o Term {
+        kind.map_or(&self.percept, |kind| &kind.percept).get_or_init(|| {
+            let part = kind.and_then(|kind| match kind.scope.shape() {
+                ("group", [id]) => self.spec.group(&id.text()).map(|group| self.spec.group_percept(group)),
+                (_, id) => self.spec.scheme(&id.first()?.text()).map(obligo_org_spec::Scheme::percept),
+            });
+            literal!("specification", part.unwrap_or_else(|| self.spec.percept()))
+        })
+    }
+}

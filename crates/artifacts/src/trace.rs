@@ -1,0 +1,274 @@
+//! The norm trace: each operation on a board, and how it changed the visible facts.
+
+use std::collections::BTreeMap;
+
+use obligo_logic::{Sym, Term, Time, atom, literal, sym};
+use obligo_norm_engine::{Ending, Event, Instance, Modality, Work};
+use rustc_hash::FxHashMap;
+
+use crate::environment::{Body, Id, Kind};
+use crate::{Environment, Failure};
+
+/// What a step of a trace does.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Line {
+    /// Opens the specification in this file, under a name for its organisation board.
+    Spec(String, String),
+    /// Opens an empty normative board under this name.
+    Norms(String),
+    /// An agent calls an operation on a board.
+    Operation(Sym, String, Term),
+    /// The clock moves by this many milliseconds.
+    Wait(Time),
+    /// An agent ends, and loses its roles and missions.
+    Death(Sym),
+}
+
+/// A line of a trace with its effect: `! reason`, or the `-` lines and then the `+` lines.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    /// What was done.
+    pub line: Line,
+    /// What came of it.
+    pub effects: Vec<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Tracer {
+    steps: Vec<Step>,
+    /// The time up to which `wait` lines have been written.
+    time: Time,
+    /// How many times each visible fact is there: two norms may give the same obligation.
+    counts: FxHashMap<Term, usize>,
+    /// The facts that this step has touched: whether each was there before, and how it last ended.
+    touched: FxHashMap<Term, (bool, Option<Ending>)>,
+}
+
+impl Tracer {
+    fn note(&mut self, fact: Term, added: bool, ending: Option<Ending>) {
+        let count = self.counts.entry(fact.clone()).or_default();
+        let touched = self.touched.entry(fact.clone()).or_insert((*count > 0, None));
+        touched.1 = ending.or(touched.1);
+        *count = if added { *count + 1 } else { count.saturating_sub(1) };
+        if *count == 0 {
+            self.counts.remove(&fact);
+        }
+    }
+
+    fn effects(&mut self) -> Vec<String> {
+        let changed =
+            self.touched.drain().filter(|(fact, (before, _))| *before != self.counts.contains_key(fact));
+        let sorted: BTreeMap<_, _> = changed
+            .map(|(fact, (before, ending))| ((!before, compact(&fact)), ending.filter(|_| before)))
+            .collect();
+        let line = |((added, fact), ending): ((bool, String), Option<Ending>)| match ending {
+            Some(ending) => format!("- {fact} {}", ending.name()),
+            None => format!("{} {fact}", if added { '+' } else { '-' }),
+        };
+        sorted.into_iter().map(line).collect()
+    }
+}
+
+/// A fact without the spaces around its operators.
+fn compact(fact: &Term) -> String {
+    let text = fact.to_string();
+    let mut quoted = false;
+    let needed = |at: usize| {
+        [at.wrapping_sub(1), at + 1]
+            .iter()
+            .all(|at| text.as_bytes().get(*at).is_some_and(u8::is_ascii_alphanumeric))
+    };
+    let kept = text.char_indices().filter(|(at, c)| {
+        quoted ^= matches!(c, '"' | '\'') && !text[..*at].ends_with('\\');
+        *c != ' ' || quoted || needed(*at)
+    });
+    kept.map(|(_, c)| c).collect()
+}
+
+fn visible_instance(instance: &Instance) -> Term {
+    let term = instance.term();
+    Term::literal(instance.modality().name(), [term.args()[0].clone(), term.args()[2].clone()])
+}
+
+impl Environment {
+    /// Starts a trace from the present state.
+    pub fn start_trace(&mut self) {
+        let mut tracer = Tracer { time: self.now, ..Tracer::default() };
+        self.artifacts
+            .keys()
+            .flat_map(|id| self.visible(*id))
+            .for_each(|(fact, _)| tracer.note(fact, true, None));
+        tracer.touched.clear();
+        self.tracer = Some(Box::new(tracer));
+    }
+
+    /// The steps traced since the last call.
+    pub fn take_trace(&mut self) -> Vec<Step> {
+        self.tracer.as_mut().map(|tracer| std::mem::take(&mut tracer.steps)).unwrap_or_default()
+    }
+
+    /// The visible form of a fact or an atom of a board, if it has one.
+    fn visible_fact(&self, id: Id, fact: &Term) -> Option<Term> {
+        let entry = &self.artifacts[&id];
+        let board = &entry.name;
+        Some(match (entry.kind, fact.shape()) {
+            (Kind::Group, ("play", [_, _, _]) | ("responsible", [_, _])) | (_, ("sanction", [_, _])) => {
+                fact.clone()
+            }
+            (Kind::Group, ("group_formed", [])) | (Kind::Scheme, ("scheme_formed", [])) => {
+                literal!("well_formed", board)
+            }
+            (Kind::Scheme, ("agent_committed", [agent, mission])) => {
+                literal!("committed", agent, mission, board)
+            }
+            (Kind::Scheme, ("goal_state", [goal, state])) if *state != atom!("waiting") => {
+                Term::literal(state.to_name(), [board.into(), goal.clone()])
+            }
+            (Kind::Scheme, ("agent_reported", [agent, report, args])) => {
+                let name = if self.is_exception(id, report) { sym!("raised") } else { sym!("account") };
+                Term::literal(name, [board.into(), report.clone(), agent.clone(), args.clone()])
+            }
+            _ => return None,
+        })
+    }
+
+    /// All the visible facts of a board, each with the outcome that it has if the board goes.
+    fn visible(&self, id: Id) -> Vec<(Term, Option<Ending>)> {
+        let Some(board) = self.board(id) else { return Vec::new() };
+        let atoms = board.rules().into_iter().flat_map(|rules| [&rules.formed, &rules.goal_states]);
+        let facts = board.engine.facts().chain(atoms.flat_map(|atoms| board.engine.true_atoms(atoms)));
+        let instances =
+            board.engine.instances().map(|own| (visible_instance(&own), shown(&own, Ending::Inactive)));
+        facts.filter_map(|fact| Some((self.visible_fact(id, fact)?, None))).chain(instances).collect()
+    }
+
+    pub(crate) fn trace_work(&mut self, id: Id, work: &Work, is_new: bool) {
+        let Some(board) = self.tracer.as_ref().and_then(|_| self.board(id)) else { return };
+        let mut notes = Vec::new();
+        if is_new {
+            notes.extend(self.visible(id).into_iter().map(|(fact, _)| (fact, true, None)));
+        } else {
+            let atoms = board.rules().into_iter().flat_map(|rules| [&rules.formed, &rules.goal_states]);
+            let changed = atoms.flat_map(|atoms| board.engine.changed_atoms(work, atoms));
+            notes.extend(
+                changed.filter_map(|(atom, holds)| Some((self.visible_fact(id, atom)?, holds, None))),
+            );
+            notes.extend(work.events.iter().filter_map(|event| match event {
+                Event::Added(fact) => Some((self.visible_fact(id, fact)?, true, None)),
+                Event::Removed(fact) => Some((self.visible_fact(id, fact)?, false, None)),
+                Event::Started(instance) => Some((visible_instance(instance), true, None)),
+                Event::Ended(instance, ending) => {
+                    Some((visible_instance(&instance.as_started()), false, shown(instance, *ending)))
+                }
+                Event::Sanction { .. } => None,
+            }));
+        }
+        if let Some(tracer) = &mut self.tracer {
+            notes.into_iter().for_each(|(fact, added, ending)| tracer.note(fact, added, ending));
+        }
+    }
+
+    pub(crate) fn trace_burial(&mut self, id: Id) {
+        if let Some(mut tracer) = self.tracer.take() {
+            self.visible(id).into_iter().for_each(|(fact, ending)| tracer.note(fact, false, ending));
+            self.tracer = Some(tracer);
+        }
+    }
+
+    /// Ends a step.
+    pub(crate) fn trace(&mut self, line: Line, failure: Option<&Failure>) {
+        let Some(tracer) = &mut self.tracer else { return };
+        let reason = |failure: &Failure| {
+            let reason = failure
+                .reason
+                .as_ref()
+                .map(|reason| if reason.shape().0 == "reason" { &reason.args()[0] } else { reason });
+            let named = failure
+                .norm()
+                .or(reason)
+                .map(|reason| reason.name().map_or_else(|| compact(reason), Sym::to_string));
+            vec![format!("! {}", named.unwrap_or_else(|| "error".to_owned()))]
+        };
+        let effects = failure.map_or_else(|| tracer.effects(), reason);
+        tracer.steps.push(Step { line, effects });
+    }
+
+    /// Writes a `wait` for the time that has passed, or in any case if deadlines have.
+    pub(crate) fn trace_clock(&mut self, deadlines_passed: bool) {
+        let Some(tracer) = self.tracer.as_mut().filter(|tracer| deadlines_passed || tracer.time < self.now)
+        else {
+            return;
+        };
+        let passed = self.now - std::mem::replace(&mut tracer.time, self.now);
+        self.trace(Line::Wait(passed), None);
+    }
+
+    /// The first board of a trace that is not made by another is `org` or `norms`. Later ones have
+    /// their own names, and the boards that they make are written `NAME/BOARD`.
+    fn alias(&self, id: Id) -> String {
+        let entry = &self.artifacts[&id];
+        let first = |kind: Kind| {
+            let all = self
+                .workspaces
+                .values()
+                .flat_map(|own| own.by_kind.range((kind, 0)..=(kind, Id::MAX)).map(|(_, id)| *id).take(1));
+            all.min()
+        };
+        let home = first(Kind::Organisation).map(|first| self.artifacts[&first].workspace);
+        match (entry.kind, entry.maker) {
+            (Kind::Organisation, _) if first(Kind::Organisation) == Some(id) => "org".to_owned(),
+            _ if home == Some(entry.workspace)
+                || (home.is_none() && entry.workspace == crate::workspace::MAIN) =>
+            {
+                entry.name.to_string()
+            }
+            _ => format!("{}/{}", self.workspaces[&entry.workspace].name(), entry.name),
+        }
+    }
+
+    /// The line for an operation that is about to run.
+    pub(crate) fn trace_line(&mut self, agent: &Sym, id: Id, operation: &Term) -> Option<Line> {
+        self.trace_clock(false);
+        let (name, args) = operation.shape();
+        let mut plain = operation.parts().filter(|_| name != "debug")?;
+        (plain.annotations, plain.tail, plain.namespace) = Default::default();
+        if name.starts_with("create") && args.last().is_some_and(Term::is_variable) {
+            plain.args.pop();
+        }
+        if let ("load", Some(given)) = (name, args.first()) {
+            plain.args[0] = self
+                .program(&given.text())
+                .map_or_else(|_| given.clone(), |source| Term::string(&source.text));
+        }
+        Some(Line::Operation(agent.clone(), self.alias(id), plain.build()))
+    }
+
+    /// The lines for a board that `makeArtifact` has made.
+    pub(crate) fn trace_new_board(&mut self, agent: &Sym, id: Id) {
+        if self.tracer.is_none() {
+            return;
+        }
+        let (entry, alias) = (&self.artifacts[&id], self.alias(id));
+        match (&entry.body, self.board(id).and_then(|board| board.of.as_ref())) {
+            (Body::Organisation(organisation, _), _) => {
+                self.trace(Line::Spec(organisation.spec.source.name.clone(), alias), None)
+            }
+            (_, None) => self.trace(Line::Norms(alias), None),
+            (_, Some((organisation, kind))) => {
+                let create =
+                    if entry.kind == Kind::Group { sym!("createGroup") } else { sym!("createScheme") };
+                let create = Term::literal(create, [Term::from(&entry.name), kind.id().clone()]);
+                let (file, maker) = (organisation.spec.source.name.clone(), format!("{alias}_org"));
+                if let Some(tracer) = &mut self.tracer {
+                    tracer.steps.push(Step { line: Line::Spec(file, maker.clone()), effects: Vec::new() });
+                }
+                self.trace(Line::Operation(agent.clone(), maker, create), None);
+            }
+        }
+    }
+}
+
+/// A permission is shown without an outcome.
+fn shown(instance: &Instance, ending: Ending) -> Option<Ending> {
+    (instance.modality() != Modality::Permission).then_some(ending)
+}

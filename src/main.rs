@@ -1,1 +1,24 @@
-fn main() {}
+//! The `obligo` command.
+
+mod commands;
+mod input;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Organisation and normative middleware for multi-agent systems
+#[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 fine, 1 the input or a check is at fault, 2 usage.")]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    report::conclude(Cli::parse().command.run())
+}

@@ -1,1 +1,5 @@
 //! Projects, the scheduler and clocks.
+
+mod disk;
+
+pub use disk::Disk;

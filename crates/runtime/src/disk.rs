@@ -1,0 +1,171 @@
+//! Finds the files of a project, and turns them into text.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use obligo_logic::{Diagnostic, Files, Source, nearest};
+use rustc_hash::FxHashSet;
+
+/// The size of the largest file that is read, in megabytes.
+const MAX_MEGABYTES: u64 = 128;
+
+/// The folders of a project in which every file is looked for.
+const USUAL_FOLDERS: [&str; 4] = ["src/agt", "src/agt/inc", "src/org", "src/env"];
+
+/// The files of a project on disk.
+///
+/// A name is looked for beside the file that refers to it, in the project's folder, in the folders
+/// that were [added](Self::search), in `src/agt`, `src/agt/inc`, `src/org` and `src/env`, and last from
+/// the working directory. The name of a [`Source`] that was read always leads to the same file again.
+#[derive(Debug, Default)]
+pub struct Disk {
+    folder: PathBuf,
+    added: Vec<PathBuf>,
+    given: Mutex<FxHashSet<String>>,
+}
+
+impl Disk {
+    /// The files of the project in this folder.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), ..Self::default() }
+    }
+
+    /// The files of the project that a file belongs to: the folder above its `src/agt`, `src/org` or
+    /// `src/env`, or else the one that it is in.
+    pub fn around(file: &Path) -> Self {
+        let usual = file.ancestors().find(|up| USUAL_FOLDERS.iter().any(|own| up.ends_with(own)));
+        let sources = usual.and_then(|usual| usual.ancestors().find(|up| up.ends_with("src")));
+        Self::new(sources.unwrap_or(file).parent().unwrap_or(Path::new("")))
+    }
+
+    /// Also looks in this folder, which is given from the working directory.
+    pub fn search(&mut self, folder: PathBuf) {
+        if folder != self.folder && !self.added.contains(&folder) {
+            self.added.push(folder);
+        }
+    }
+
+    /// Also looks in another project's folder, and in the usual ones below it.
+    pub fn search_project(&mut self, folder: &Path) {
+        if folder != self.folder {
+            with_usual(folder, &[]).for_each(|folder| self.search(folder));
+        }
+    }
+
+    /// Reads the file at exactly this path, as UTF-8 or as its byte order mark says.
+    pub fn open(path: &Path) -> Result<Arc<Source>, Diagnostic> {
+        let name = tidy(path).display().to_string();
+        let bytes = bytes(path).map_err(|error| {
+            let cause = error.to_string();
+            let cause = cause.split(" (os error").next().unwrap_or_default().to_lowercase();
+            let unread = Diagnostic::error(format!("cannot read `{name}`: {cause}"));
+            Diagnostic { help: misspelt([path.to_owned()]), ..unread }
+        })?;
+        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let source = Source::new(name, text);
+        if !malformed {
+            return Ok(source);
+        }
+        let at = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        let error = Diagnostic::error(format!("this file is not valid {}", encoding.name()));
+        Err(error.at(&source, at..at + 1).help("save it as UTF-8"))
+    }
+
+    /// Where the file with this name is.
+    pub fn find(&self, name: &str, beside: Option<&Source>) -> Option<PathBuf> {
+        self.candidates(name, beside).find(|path| path.is_file())
+    }
+
+    fn candidates(&self, name: &str, beside: Option<&Source>) -> impl Iterator<Item = PathBuf> {
+        let path = written_path(name);
+        let given = || self.given.lock().unwrap_or_else(PoisonError::into_inner).contains(name);
+        let first = match beside {
+            Some(source) => Path::new(&source.name).parent().map(Path::to_owned),
+            None => given().then(PathBuf::new),
+        };
+        let folders = first.into_iter().chain(with_usual(&self.folder, &self.added));
+        folders.chain([PathBuf::new()]).map(move |folder| folder.join(&path))
+    }
+
+    fn explain_absence(&self, name: &str, beside: Option<&Source>) -> String {
+        if let Some(advice) = misspelt(self.candidates(name, beside)) {
+            return format!("cannot find `{name}`; {advice}");
+        }
+        let folders = with_usual(&self.folder, &self.added).map(|folder| tidy(&folder));
+        let searched: Vec<_> = folders
+            .filter(|folder| folder.is_dir())
+            .map(|folder| format!("`{}`", folder.display()))
+            .collect();
+        if searched.is_empty() || written_path(name).is_absolute() {
+            return format!("cannot find `{name}`");
+        }
+        format!("cannot find `{name}` in {}", searched.join(", "))
+    }
+}
+
+impl Files for Disk {
+    fn read(&self, name: &str, beside: Option<&Source>) -> Result<Arc<Source>, String> {
+        let path = self.find(name, beside).ok_or_else(|| self.explain_absence(name, beside))?;
+        let source = Self::open(&path).map_err(|error| match &error.place {
+            Some((source, span)) => {
+                let (line, column) = source.line_and_column(span.start);
+                let help = error.help.as_deref().unwrap_or_default();
+                format!("{}:{line}:{column}: {}; {help}", source.name, error.message)
+            }
+            None => error.message,
+        })?;
+        self.given.lock().unwrap_or_else(PoisonError::into_inner).insert(source.name.clone());
+        Ok(source)
+    }
+}
+
+fn with_usual<'a>(folder: &'a Path, added: &'a [PathBuf]) -> impl Iterator<Item = PathBuf> + 'a {
+    let usual = USUAL_FOLDERS.iter().map(move |usual| folder.join(usual));
+    [folder.to_owned()].into_iter().chain(added.iter().cloned()).chain(usual)
+}
+
+/// The path that a text names: perhaps as a `file:` address, perhaps with the separators of Windows.
+pub(crate) fn written_path(name: &str) -> PathBuf {
+    let name = name.strip_prefix("file://").or(name.strip_prefix("file:")).unwrap_or(name);
+    name.replace('\\', "/").into()
+}
+
+fn bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let limit = MAX_MEGABYTES * 1_000_000;
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    let mut bytes = Vec::new();
+    // A pipe has no size, so the limit also holds while reading.
+    if size > limit || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(io::Error::other(format!("it is over the limit of {MAX_MEGABYTES} megabytes")));
+    }
+    Ok(bytes)
+}
+
+/// The path without `.`, and without `folder/..` unless the folder is a link.
+fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for part in path.components().filter(|part| *part != Component::CurDir) {
+        let is_plain_folder = || tidied.symlink_metadata().is_ok_and(|found| found.is_dir());
+        if part == Component::ParentDir && tidied.file_name().is_some() && is_plain_folder() {
+            tidied.pop();
+        } else {
+            tidied.push(part);
+        }
+    }
+    if tidied.as_os_str().is_empty() { ".".into() } else { tidied }
+}
+
+/// Advice that names a file whose name is nearly that of one of these missing ones.
+fn misspelt(paths: impl IntoIterator<Item = PathBuf>) -> Option<String> {
+    paths.into_iter().filter(|path| !path.exists()).find_map(|path| {
+        let (stem, extension) = (path.file_stem()?.to_str()?, path.extension());
+        let entries = fs::read_dir(tidy(path.parent()?)).ok()?.flatten().map(|entry| entry.path());
+        let alike: Vec<_> = entries.filter(|other| other.extension() == extension).collect();
+        let near = nearest(stem, alike.iter().filter_map(|other| other.file_stem()?.to_str()))?;
+        let found = alike.iter().find(|other| other.file_stem().is_some_and(|stem| stem == near))?;
+        Some(format!("did you mean `{}`?", tidy(found).display()))
+    })
+}

@@ -1,0 +1,31 @@
+//! The subcommands, one a file.
+
+mod check;
+mod compile;
+mod completions;
+mod draw;
+
+use crate::report::Outcome;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Report every error and warning in files or whole projects
+    Check(check::Check),
+    /// Print the NOPL program of a specification
+    Compile(compile::Compile),
+    /// Draw the roles, groups, goal trees and policies of a specification
+    Draw(draw::Draw),
+    /// Print a script that completes this command in a shell
+    Completions(completions::Completions),
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        match self {
+            Self::Check(command) => command.run(),
+            Self::Compile(command) => command.run(),
+            Self::Draw(command) => command.run(),
+            Self::Completions(command) => command.run(),
+        }
+    }
+}

@@ -38,6 +38,9 @@ pub(crate) struct Tracer {
     steps: Vec<Step>,
     /// The time up to which `wait` lines have been written.
     time: Time,
+    /// The workspace of the first board, and the first organisation board there.
+    home: Option<Id>,
+    org: Option<Id>,
     /// How many times each visible fact is there: two norms may give the same obligation.
     counts: FxHashMap<Term, usize>,
     /// The facts that this step has touched: whether each was there before, and how it last ended.
@@ -69,20 +72,31 @@ impl Tracer {
     }
 }
 
-/// A fact without the spaces around its operators.
+/// A fact without the spaces around its operators, and without quotes around names of one word.
 fn compact(fact: &Term) -> String {
     let text = fact.to_string();
-    let mut quoted = false;
-    let needed = |at: usize| {
-        [at.wrapping_sub(1), at + 1]
-            .iter()
-            .all(|at| text.as_bytes().get(*at).is_some_and(u8::is_ascii_alphanumeric))
-    };
-    let kept = text.char_indices().filter(|(at, c)| {
-        quoted ^= matches!(c, '"' | '\'') && !text[..*at].ends_with('\\');
-        *c != ' ' || quoted || needed(*at)
-    });
-    kept.map(|(_, c)| c).collect()
+    let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+    let (mut compact, mut rest) = (String::with_capacity(text.len()), &text[..]);
+    while let Some(at) = rest.find([' ', '"', '\'']) {
+        compact.push_str(&rest[..at]);
+        let (mark, after) = (char::from(rest.as_bytes()[at]), &rest[at + 1..]);
+        if mark == ' ' {
+            compact.extend((compact.ends_with(is_letter) && after.starts_with(is_letter)).then_some(' '));
+            rest = after;
+            continue;
+        }
+        let mut escaped = false;
+        let closes = |c: char| !std::mem::replace(&mut escaped, false) && {
+            escaped = c == '\\';
+            c == mark
+        };
+        let inside = &after[..after.find(closes).unwrap_or(after.len())];
+        let bare = mark == '\'' && !inside.is_empty() && inside.chars().all(|c| is_letter(c) || "-.".contains(c));
+        let quote = (!bare).then_some(mark);
+        compact.extend(quote.into_iter().chain(inside.chars()).chain(quote));
+        rest = after.get(inside.len() + 1..).unwrap_or("");
+    }
+    compact + rest
 }
 
 fn visible_instance(instance: &Instance) -> Term {
@@ -100,6 +114,9 @@ impl Environment {
             .for_each(|(fact, _)| tracer.note(fact, true, None));
         tracer.touched.clear();
         self.tracer = Some(Box::new(tracer));
+let mut ids: Vec<Id> = self.artifacts.keys().copied().collect();
+ids.sort_unstable();
+ids.into_iter().for_each(|id| self.take_bearings(id));
     }
 
     /// The steps traced since the last call.
@@ -203,34 +220,36 @@ impl Environment {
         self.trace(Line::Wait(passed), None);
     }
 
-    /// The first board of a trace that is not made by another is `org` or `norms`. Later ones have
-    /// their own names, and the boards that they make are written `NAME/BOARD`.
+    /// Lets the first board of a trace fix which workspace goes without saying, and which board is `org`.
+    fn take_bearings(&mut self, id: Id) {
+        let (Some(tracer), entry) = (&mut self.tracer, &self.artifacts[&id]) else { return };
+        if entry.kind != Kind::Hosted
+            && *tracer.home.get_or_insert(entry.workspace) == entry.workspace
+            && entry.kind == Kind::Organisation
+        {
+            tracer.org.get_or_insert(id);
+        }
+    }
+
+    /// The name of a board in the trace: `WORKSPACE/NAME` unless it is in the first workspace.
     fn alias(&self, id: Id) -> String {
         let entry = &self.artifacts[&id];
-        let first = |kind: Kind| {
-            let all = self
-                .workspaces
-                .values()
-                .flat_map(|own| own.by_kind.range((kind, 0)..=(kind, Id::MAX)).map(|(_, id)| *id).take(1));
-            all.min()
-        };
-        let home = first(Kind::Organisation).map(|first| self.artifacts[&first].workspace);
-        match (entry.kind, entry.maker) {
-            (Kind::Organisation, _) if first(Kind::Organisation) == Some(id) => "org".to_owned(),
-            _ if home == Some(entry.workspace)
-                || (home.is_none() && entry.workspace == crate::workspace::MAIN) =>
-            {
-                entry.name.to_string()
+        match &self.tracer {
+            Some(tracer) if tracer.org == Some(id) => "org".to_owned(),
+            Some(tracer) if tracer.home != Some(entry.workspace) => {
+                let path = &self.workspaces[&entry.workspace].path;
+                format!("{}/{}", path.strip_prefix("/main/").unwrap_or(path.trim_start_matches('/')), entry.name)
             }
-            _ => format!("{}/{}", self.workspaces[&entry.workspace].name(), entry.name),
+            _ => entry.name.to_string(),
         }
     }
 
     /// The line for an operation that is about to run.
     pub(crate) fn trace_line(&mut self, agent: &Sym, id: Id, operation: &Term) -> Option<Line> {
-        self.trace_clock(false);
         let (name, args) = operation.shape();
-        let mut plain = operation.parts().filter(|_| name != "debug")?;
+let offered = name != "debug" && crate::boards::offers(self.artifacts[&id].kind, name, args.len());
+        let mut plain = operation.parts().filter(|_| offered)?;
+        self.trace_clock(false);
         (plain.annotations, plain.tail, plain.namespace) = Default::default();
         if name.starts_with("create") && args.last().is_some_and(Term::is_variable) {
             plain.args.pop();
@@ -248,7 +267,8 @@ impl Environment {
         if self.tracer.is_none() {
             return;
         }
-        let (entry, alias) = (&self.artifacts[&id], self.alias(id));
+        self.take_bearings(id);
+let (entry, alias) = (&self.artifacts[&id], self.alias(id));
         match (&entry.body, self.board(id).and_then(|board| board.of.as_ref())) {
             (Body::Organisation(organisation, _), _) => {
                 self.trace(Line::Spec(organisation.spec.source.name.clone(), alias), None)

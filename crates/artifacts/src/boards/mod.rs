@@ -215,12 +215,13 @@ impl Environment {
             .iter()
             .filter(|(kinds, _, _)| kinds.contains(&kind))
             .filter_map(|(_, usage, _)| usage.split('(').next());
-        match operation(kind, name) {
+        let failure = match operation(kind, name) {
             Some((_, usage, _)) => {
                 Failure::new(format!("`{name}` has the wrong number of arguments; write {usage}"))
             }
             None => Failure::new(format!("`{board}` has no operation `{name}`")).suggest(name, own),
-        }
+        };
+        failure.because(literal!("unknown_operation", Sym::new(name)))
     }
 
     /// The operations that only a board's owner may run, if it has one.

@@ -4,6 +4,7 @@ mod check;
 mod compile;
 mod completions;
 mod draw;
+mod replay;
 
 use crate::report::Outcome;
 
@@ -15,6 +16,8 @@ pub enum Command {
     Compile(compile::Compile),
     /// Draw the roles, groups, goal trees and policies of a specification
     Draw(draw::Draw),
+    /// Run a script of operations on boards, without agents, and print it with their effects
+    Replay(replay::Replay),
     /// Print a script that completes this command in a shell
     Completions(completions::Completions),
 }
@@ -25,6 +28,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Compile(command) => command.run(),
             Self::Draw(command) => command.run(),
+            Self::Replay(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -86,12 +86,15 @@ fn compact(fact: &Term) -> String {
             continue;
         }
         let mut escaped = false;
-        let closes = |c: char| !std::mem::replace(&mut escaped, false) && {
-            escaped = c == '\\';
-            c == mark
+        let closes = |c: char| {
+            !std::mem::replace(&mut escaped, false) && {
+                escaped = c == '\\';
+                c == mark
+            }
         };
         let inside = &after[..after.find(closes).unwrap_or(after.len())];
-        let bare = mark == '\'' && !inside.is_empty() && inside.chars().all(|c| is_letter(c) || "-.".contains(c));
+        let bare =
+            mark == '\'' && !inside.is_empty() && inside.chars().all(|c| is_letter(c) || "-.".contains(c));
         let quote = (!bare).then_some(mark);
         compact.extend(quote.into_iter().chain(inside.chars()).chain(quote));
         rest = after.get(inside.len() + 1..).unwrap_or("");
@@ -114,9 +117,9 @@ impl Environment {
             .for_each(|(fact, _)| tracer.note(fact, true, None));
         tracer.touched.clear();
         self.tracer = Some(Box::new(tracer));
-let mut ids: Vec<Id> = self.artifacts.keys().copied().collect();
-ids.sort_unstable();
-ids.into_iter().for_each(|id| self.take_bearings(id));
+        let mut ids: Vec<Id> = self.artifacts.keys().copied().collect();
+        ids.sort_unstable();
+        ids.into_iter().for_each(|id| self.take_bearings(id));
     }
 
     /// The steps traced since the last call.
@@ -238,7 +241,11 @@ ids.into_iter().for_each(|id| self.take_bearings(id));
             Some(tracer) if tracer.org == Some(id) => "org".to_owned(),
             Some(tracer) if tracer.home != Some(entry.workspace) => {
                 let path = &self.workspaces[&entry.workspace].path;
-                format!("{}/{}", path.strip_prefix("/main/").unwrap_or(path.trim_start_matches('/')), entry.name)
+                format!(
+                    "{}/{}",
+                    path.strip_prefix("/main/").unwrap_or(path.trim_start_matches('/')),
+                    entry.name
+                )
             }
             _ => entry.name.to_string(),
         }
@@ -247,7 +254,7 @@ ids.into_iter().for_each(|id| self.take_bearings(id));
     /// The line for an operation that is about to run.
     pub(crate) fn trace_line(&mut self, agent: &Sym, id: Id, operation: &Term) -> Option<Line> {
         let (name, args) = operation.shape();
-let offered = name != "debug" && crate::boards::offers(self.artifacts[&id].kind, name, args.len());
+        let offered = name != "debug" && crate::boards::offers(self.artifacts[&id].kind, name, args.len());
         let mut plain = operation.parts().filter(|_| offered)?;
         self.trace_clock(false);
         (plain.annotations, plain.tail, plain.namespace) = Default::default();
@@ -268,7 +275,7 @@ let offered = name != "debug" && crate::boards::offers(self.artifacts[&id].kind,
             return;
         }
         self.take_bearings(id);
-let (entry, alias) = (&self.artifacts[&id], self.alias(id));
+        let (entry, alias) = (&self.artifacts[&id], self.alias(id));
         match (&entry.body, self.board(id).and_then(|board| board.of.as_ref())) {
             (Body::Organisation(organisation, _), _) => {
                 self.trace(Line::Spec(organisation.spec.source.name.clone(), alias), None)

@@ -111,10 +111,17 @@ impl Instance {
 
     /// The fact that says that it is active, or how it ended.
     pub(crate) fn fact(&self, state: obligo_logic::Sym) -> Term {
-        Term::literal(
-            state,
-            [self.term_with([self.annotation()]).map_variables(&mut |_, _| sym!("_").into())],
-        )
+        Term::literal(state, [frozen(&self.term_with([self.annotation()]))])
+    }
+}
+
+/// A term that can be stored: each variable becomes the name `'_'`, and each expression its text.
+fn frozen(term: &Term) -> Term {
+    match term.op() {
+        _ if term.is_constant() => term.clone(),
+        _ if term.is_variable() => sym!("_").into(),
+        Some(Op::Arith(_) | Op::Function(_) | Op::Call | Op::Time) => Term::string(term.to_string()),
+        _ => term.map_children(frozen),
     }
 }
 

@@ -1,5 +1,7 @@
 //! Projects, the scheduler and clocks.
 
 mod disk;
+mod replay;
 
 pub use disk::Disk;
+pub use replay::{Replay, replay, test_trace, trace_text};

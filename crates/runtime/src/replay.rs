@@ -87,7 +87,8 @@ fn difference(recorded: &[&str], actual: &[String]) -> Option<Diagnostic> {
         let others: FxHashSet<&str> = others.iter().copied().collect();
         these.iter().filter(|line| !others.contains(*line)).map(|line| format!("{label} {line}")).collect()
     };
-    let lines = [only("recorded only:", recorded, &actual), only("actual only:  ", &actual, recorded)].concat();
+    let lines =
+        [only("recorded only:", recorded, &actual), only("actual only:  ", &actual, recorded)].concat();
     let help = if lines.is_empty() { "its lines are in another order".to_owned() } else { lines.join("\n") };
     Some(Diagnostic::error("this step does not have its recorded effect").help(help))
 }
@@ -136,7 +137,12 @@ impl Player {
         self.environment.take_trace().into_iter().flat_map(|step| step.effects).collect()
     }
 
-    fn operate(&mut self, agent: &Sym, board: &str, operation: &Term) -> Result<Vec<String>, Vec<Diagnostic>> {
+    fn operate(
+        &mut self,
+        agent: &Sym,
+        board: &str,
+        operation: &Term,
+    ) -> Result<Vec<String>, Vec<Diagnostic>> {
         let prefix = &board[..board.rfind('/').map_or(0, |at| at + 1)];
         if let (name, [made, ..]) = operation.shape()
             && name.starts_with("create")

@@ -59,10 +59,11 @@ impl LineReader<'_> {
         }
         let (word, rest) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
         let rest = rest.trim_start();
-        let (file, board) = match rest.strip_prefix("as ").map(|board| ("", board)).or(rest.rsplit_once(" as ")) {
-            Some((file, board)) => (file.trim().to_owned(), Some(name(board).to_string())),
-            None => (rest.to_owned(), None),
-        };
+        let (file, board) =
+            match rest.strip_prefix("as ").map(|board| ("", board)).or(rest.rsplit_once(" as ")) {
+                Some((file, board)) => (file.trim().to_owned(), Some(name(board).to_string())),
+                None => (rest.to_owned(), None),
+            };
         let board = |default: &str| board.unwrap_or_else(|| default.to_owned());
         Ok(Command::Line(match word {
             _ if rest.starts_with(':') => self.operation(line)?,
@@ -74,7 +75,8 @@ impl LineReader<'_> {
             "norms" => return Ok(Command::Program(file, board("norms"))),
             "wait" => {
                 let length = parse_duration(rest).filter(|length| length.is_finite()).ok_or_else(|| {
-                    let error = self.error(if rest.is_empty() { line } else { rest }, "expected a length of time");
+                    let error =
+                        self.error(if rest.is_empty() { line } else { rest }, "expected a length of time");
                     error.help("write a number and a unit, such as `wait 10 seconds` or `wait 2 days`")
                 })?;
                 Line::Wait(length.ceil() as Time)
@@ -116,7 +118,8 @@ impl LineReader<'_> {
 
     /// An argument that is one word is a name however it starts, as an id is in a specification.
     fn argument(&self, text: &str) -> Result<Term, Diagnostic> {
-        let is_number = text.starts_with(|c: char| c.is_ascii_digit() || c == '-') && text.parse::<f64>().is_ok();
+        let is_number =
+            text.starts_with(|c: char| c.is_ascii_digit() || c == '-') && text.parse::<f64>().is_ok();
         if is_word(text) && !is_number && text != "_" {
             return Ok(Sym::new(text).into());
         }
@@ -158,7 +161,8 @@ fn outermost(text: &str, wanted: char) -> impl Iterator<Item = usize> {
 /// Writes steps as a trace that [`replay`](crate::replay) gives back unchanged. `folder` is where the
 /// trace will be kept, since its specifications are named relative to it.
 pub fn trace_text(steps: &[Step], folder: &Path) -> String {
-    let written = |name: &str| if is_word(name) { name.to_owned() } else { Term::from(Sym::new(name)).to_string() };
+    let written =
+        |name: &str| if is_word(name) { name.to_owned() } else { Term::from(Sym::new(name)).to_string() };
     let called = |board: &str, default: &str| {
         if board == default { String::new() } else { format!(" as {}", written(board)) }
     };
@@ -166,10 +170,13 @@ pub fn trace_text(steps: &[Step], folder: &Path) -> String {
     for Step { line, effects } in steps {
         // Writing to a string cannot fail.
         let _ = match line {
-            Line::Spec(file, board) => writeln!(text, "spec {}{}", relative(file, folder), called(board, "org")),
+            Line::Spec(file, board) => {
+                writeln!(text, "spec {}{}", relative(file, folder), called(board, "org"))
+            }
             Line::Norms(board) => writeln!(text, "norms{}", called(board, "norms")),
             Line::Operation(agent, board, operation) => {
-                let args = operation.map_children(|arg| if arg.is_variable() { Term::Any } else { arg.clone() });
+                let args =
+                    operation.map_children(|arg| if arg.is_variable() { Term::Any } else { arg.clone() });
                 writeln!(text, "{}: {}.{args}", written(agent.as_str()), written(board))
             }
             Line::Wait(length) => writeln!(text, "wait {}", describe_duration(*length)),

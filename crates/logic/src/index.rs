@@ -124,10 +124,15 @@ impl Links {
     }
 
     pub fn link(&mut self, chain: &mut Chain, row: u32, front: bool) {
+        self.link_before(chain, row, if front { chain.first } else { NONE });
+    }
+
+    /// Puts a row before another, or last if that is [`NONE`].
+    pub fn link_before(&mut self, chain: &mut Chain, row: u32, after: u32) {
         if self.0.len() <= row as usize {
             self.0.resize(row as usize + 1, [NONE; 2]);
         }
-        let (before, after) = if front { (NONE, chain.first) } else { (chain.last, NONE) };
+        let before = self.0.get(after as usize).map_or(chain.last, |links| links[0]);
         self.0[row as usize] = [before, after];
         self.join(chain, before, row);
         self.join(chain, row, after);
@@ -181,13 +186,35 @@ impl Index {
     }
 
     pub fn insert(&mut self, row: u32, rows: &[Term], front: bool) {
+        self.place(row, rows, |chain, _| if front { chain.first } else { NONE });
+    }
+
+    /// Puts a row before the first of the `later` ones that has its key.
+    pub fn insert_before(
+        &mut self,
+        row: u32,
+        rows: &[Term],
+        ranks: &[i64],
+        mut later: impl Iterator<Item = u32>,
+    ) {
+        let (shape, rank) = (self.shape, |row: u32| ranks[row as usize]);
+        self.place(row, rows, |chain, key| match chain {
+            _ if chain.len == 0 || rank(chain.last) < rank(row) => NONE,
+            _ if rank(chain.first) > rank(row) => chain.first,
+            _ => later.find(|other| Self::is_for(shape, key, &rows[*other as usize])).unwrap_or(NONE),
+        });
+    }
+
+    #[inline]
+    fn place(&mut self, row: u32, rows: &[Term], next: impl FnOnce(Chain, &Key<'_>) -> u32) {
         let Some(key) = self.shape.key_of(&rows[row as usize]) else { return };
         let (code, shape) = (hash(&key) as u32, self.shape);
         let matches = |(own, chain): &(u32, Chain)| {
             *own == code && Self::is_for(shape, &key, &rows[chain.first as usize])
         };
         let entry = self.buckets.entry(spread(code), matches, |(code, _)| spread(*code));
-        self.links.link(&mut entry.or_insert((code, Chain::EMPTY)).into_mut().1, row, front);
+        let chain = &mut entry.or_insert((code, Chain::EMPTY)).into_mut().1;
+        self.links.link_before(chain, row, next(*chain, &key));
     }
 
     pub fn remove(&mut self, row: u32, rows: &[Term]) {

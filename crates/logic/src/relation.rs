@@ -134,16 +134,33 @@ impl Table {
         }
     }
 
-    fn insert(&mut self, clause: Term, end: End) {
-        let (open, front) = (is_open(&clause), end == End::Front);
-        self.turn += 1;
+    fn new_row(&mut self, clause: Term, rank: i64) -> u32 {
         let row = self.free.pop().unwrap_or_else(|| {
             self.rows.push(Term::Any);
             self.ranks.push(0);
             self.rows.len() as u32 - 1
         });
         self.rows[row as usize] = clause;
-        self.ranks[row as usize] = if front { -self.turn } else { self.turn };
+        self.ranks[row as usize] = rank;
+        row
+    }
+
+    /// Puts a ground fact before another, while there are no open clauses. The two share a rank.
+    fn insert_before(&mut self, fact: Term, next: u32) {
+        let row = self.new_row(fact, self.ranks[next as usize]);
+        self.ground.1.link_before(&mut self.ground.0, row, next);
+        let mut list = &mut self.indexes;
+        while let Some(link) = list.0.get_mut() {
+            let later = walk(Chain { first: next, ..self.ground.0 }, &self.ground.1);
+            link.0.insert_before(row, &self.rows, &self.ranks, later);
+            list = &mut link.1;
+        }
+    }
+
+    fn insert(&mut self, clause: Term, end: End) {
+        let (open, front) = (is_open(&clause), end == End::Front);
+        self.turn += 1;
+        let row = self.new_row(clause, if front { -self.turn } else { self.turn });
         let (chain, links) = if open { &mut self.open } else { &mut self.ground };
         links.link(chain, row, front);
         if !open {
@@ -263,8 +280,15 @@ impl Relation {
         }
     }
 
-    /// Puts a fact back before its successor. Unless that is `None`, this walks the whole relation.
+    /// Puts a fact back before its successor. Among rules or variables, this walks the whole relation.
     pub fn restore(&mut self, fact: Term, successor: Option<&Term>) {
+        if let Repr::Large(table) = &mut self.0
+            && table.open.0.len == 0
+            && !is_open(&fact)
+            && let Some(next) = successor.and_then(|successor| table.find(successor))
+        {
+            return table.insert_before(fact, next);
+        }
         let later: Vec<Term> = match successor {
             Some(successor) => self.iter().skip_while(|stored| *stored != successor).cloned().collect(),
             None => Vec::new(),

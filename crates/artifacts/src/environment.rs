@@ -127,6 +127,7 @@ pub struct Environment {
     pub(crate) hosted_properties: FxHashSet<(Sym, usize)>,
     /// When each artifact next has something to do.
     pub(crate) alarms: BTreeSet<(Time, Id)>,
+    pub(crate) waits: crate::waits::Waits,
     /// How many operations of hosted artifacts are running, one inside the other.
     pub(crate) linked_depth: usize,
     pub(crate) transaction: Transaction,

@@ -22,6 +22,7 @@
 
 mod artifact;
 mod boards;
+mod context;
 mod dispatch;
 mod environment;
 mod failure;
@@ -31,12 +32,15 @@ mod observe;
 mod organisation;
 mod perceive;
 mod saved;
+mod script;
 mod tools;
 mod trace;
+mod waits;
 mod workspace;
 
-pub use artifact::{Artifact, Context, Factory, Progress};
+pub use artifact::{Artifact, Factory, Progress};
 pub use boards::Unfinished;
+pub use context::Context;
 pub use dispatch::{Request, Ticket};
 pub use environment::{Environment, Notice};
 pub use failure::Failure;

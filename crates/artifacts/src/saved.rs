@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::boards::Board;
 use crate::dispatch::Waiting;
 use crate::environment::{Body, Entry, Id, Kind};
-use crate::hosted::{Hosted, Private};
+use crate::hosted::Hosted;
+use crate::waits::Paused;
 use crate::workspace::{MAIN, Workspace};
 use crate::{Environment, Failure};
 
@@ -31,14 +32,15 @@ struct SavedArtifact {
     facts: Facts,
     bindings: BTreeMap<u64, Binding>,
     detail: Detail,
+    paused: BTreeMap<u64, Paused>,
 }
 
 /// The order of facts counts only where an engine keeps it, so it is left out here.
 impl PartialEq for SavedArtifact {
     fn eq(&self, other: &Self) -> bool {
         let facts = |own: &Self| own.facts.iter().cloned().collect::<BTreeSet<Term>>();
-        (&self.header, &self.bindings, &self.detail, facts(self))
-            == (&other.header, &other.bindings, &other.detail, facts(other))
+        (&self.header, &self.bindings, &self.detail, &self.paused, facts(self))
+            == (&other.header, &other.bindings, &other.detail, &other.paused, facts(other))
     }
 }
 
@@ -65,7 +67,8 @@ enum Origin {
 pub struct Detail {
     /// The name, the text and the chosen scope of each program that a board has loaded.
     programs: Vec<(String, String, Option<Term>)>,
-    hosted: Option<(Term, Private)>,
+    /// The fields and the links of an artifact that is not a board.
+    hosted: Option<(Term, Vec<(Sym, Id)>)>,
 }
 
 /// One change to a [`Saved`] environment.
@@ -82,6 +85,8 @@ pub enum Change {
     Fact { artifact: Id, fact: Term, added: bool, by: Sym },
     /// A binding of a norm came, changed or went.
     Binding { board: Id, serial: u64, binding: Option<Binding> },
+    /// An operation began or ceased to wait for a guard or a time.
+    Paused { artifact: Id, serial: u64, paused: Option<Paused> },
     /// The rest of an artifact's state changed.
     Detail(Id, Detail),
     /// An agent joined or left a workspace.
@@ -108,8 +113,8 @@ impl Saved {
             }
             Change::Made(id, header) => {
                 self.next_id = self.next_id.max(id + 1);
-                let (facts, bindings, detail) = Default::default();
-                self.artifacts.insert(id, SavedArtifact { header, facts, bindings, detail });
+                let (facts, bindings, detail, paused) = Default::default();
+                self.artifacts.insert(id, SavedArtifact { header, facts, bindings, detail, paused });
             }
             Change::Numbered(next_id) => self.next_id = next_id,
             Change::Disposed(id) => drop(self.artifacts.remove(&id)),
@@ -121,6 +126,12 @@ impl Saved {
                 (Some(own), Some(binding)) => drop(own.bindings.insert(serial, binding)),
                 (own, _) => drop(own.and_then(|own| own.bindings.remove(&serial))),
             },
+            Change::Paused { artifact, serial, paused } => {
+                match (self.artifacts.get_mut(&artifact), paused) {
+                    (Some(own), Some(paused)) => drop(own.paused.insert(serial, paused)),
+                    (own, _) => drop(own.and_then(|own| own.paused.remove(&serial))),
+                }
+            }
             Change::Detail(id, detail) => {
                 drop(self.artifacts.entry(id).and_modify(|own| own.detail = detail))
             }
@@ -148,7 +159,7 @@ impl Saved {
             .into_iter()
             .map(|(id, (path, awaited))| Change::Workspace { id, path, awaited: Awaited(awaited) })
             .collect();
-        for (id, SavedArtifact { header, facts, bindings, detail }) in self.artifacts {
+        for (id, SavedArtifact { header, facts, bindings, detail, paused }) in self.artifacts {
             let by = header.name.clone();
             changes.extend([Change::Made(id, header), Change::Detail(id, detail)]);
             changes.extend(facts.iter().map(|fact| Change::Fact {
@@ -156,6 +167,11 @@ impl Saved {
                 fact: fact.clone(),
                 added: true,
                 by: by.clone(),
+            }));
+            changes.extend(paused.into_iter().map(|(serial, own)| Change::Paused {
+                artifact: id,
+                serial,
+                paused: Some(own),
             }));
             changes.extend(bindings.into_iter().map(|(serial, own)| Change::Binding {
                 board: id,
@@ -188,6 +204,7 @@ impl Environment {
                     facts,
                     bindings: engine.bindings,
                     detail: self.detail(id),
+                    paused: self.hosted(id).map(|hosted| hosted.queue.calls.clone()).unwrap_or_default(),
                 },
             )
         };
@@ -214,7 +231,8 @@ impl Environment {
         let Self { files, factories, organisations, .. } = std::mem::take(self);
         *self = Self { files, factories, organisations, now, next_id: saved.next_id, ..Self::default() };
         for (id, (path, awaited)) in &saved.workspaces {
-            self.workspaces.insert(*id, Workspace { awaited: awaited.clone(), ..Workspace::new(*id, path) });
+            self.workspaces.insert(*id, Workspace::new(*id, path));
+            awaited.iter().for_each(|call| self.await_artifact(*id, call.clone()));
         }
         saved.artifacts.iter().try_for_each(|(id, artifact)| self.restore_artifact(*id, artifact))?;
         self.force_all();
@@ -236,15 +254,13 @@ impl Environment {
         let mut work: Option<Box<Work>> = None;
         let (kind, body) = match origin {
             Origin::Hosted(type_name) => {
-                let (state, private) = saved.detail.hosted.clone().unwrap_or_default();
-                let mut artifact = self.instantiate(type_name.as_str())?;
+                let (state, links) = saved.detail.hosted.clone().unwrap_or_default();
+                let mut artifact = self.factory(type_name.as_str())?();
                 artifact.load(&state)?;
                 self.hosted_properties.extend(
                     saved.facts.relations().into_iter().map(|(own, _)| (own.name.clone(), own.arity.into())),
                 );
-                let hosted =
-                    Hosted { type_name, artifact: Some(artifact), facts: saved.facts.clone(), private };
-                self.move_alarm(id, None, hosted.alarm());
+                let hosted = Hosted { facts: saved.facts.clone(), links, ..Hosted::new(type_name, artifact) };
                 (Kind::Hosted, Body::Hosted(Box::new(hosted)))
             }
             Origin::Spec(file, None) => {
@@ -264,6 +280,7 @@ impl Environment {
             Origin::Norms => (Kind::Norms, restore_board(None, saved, work.insert(self.transaction.work()))?),
         };
         self.put(id, Entry::new(id, workspace, name, kind, maker, body));
+        saved.paused.iter().for_each(|(serial, own)| self.enqueue(id, *serial, own.clone(), &[Term::Any]));
         work.into_iter().for_each(|work| self.adopt(id, work));
         Ok(())
     }
@@ -289,7 +306,7 @@ impl Environment {
                 .map(|(source, scope)| (source.name.clone(), source.text.clone(), scope.clone()))
                 .collect(),
             hosted: self.hosted(id).map(|own| {
-                (own.artifact.as_ref().map_or(Term::Nil, |artifact| artifact.save()), own.private.clone())
+                (own.artifact.as_ref().map_or(Term::Nil, |artifact| artifact.save()), own.links.clone())
             }),
         }
     }

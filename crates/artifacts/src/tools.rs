@@ -25,6 +25,10 @@ pub(crate) fn as_artifact_value(term: &Term) -> Term {
 struct Console;
 
 impl Artifact for Console {
+    fn has_fields(&self) -> bool {
+        false
+    }
+
     fn offers(&self, operation: &str, _: usize) -> bool {
         matches!(operation, "print" | "println" | "printWithAgName" | "printlnWithAgName")
     }
@@ -39,6 +43,10 @@ impl Artifact for Console {
 struct TupleSpace;
 
 impl Artifact for TupleSpace {
+    fn has_fields(&self) -> bool {
+        false
+    }
+
     fn offers(&self, operation: &str, arity: usize) -> bool {
         arity > 0 && matches!(operation, "out" | "in" | "inp" | "rd" | "rdp")
     }

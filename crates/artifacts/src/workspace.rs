@@ -157,9 +157,7 @@ impl Environment {
                     done(Ok(()))
                 }
                 Err(_) => {
-                    let workspace = current(self);
-                    self.workspaces.entry(workspace).and_modify(|own| own.awaited.push(Waiting::of(request)));
-                    self.record_workspace(workspace);
+                    self.await_artifact(current(self), Waiting::of(request));
                     Ok(None)
                 }
             },
@@ -286,6 +284,7 @@ impl Environment {
             own.awaited.extract_if(.., |waiting| waiting.operation.args()[0].to_name() == name).collect();
         self.record_workspace(workspace);
         for waiting in ready {
+            self.waits.forget(&waiting, workspace);
             self.focus(&waiting.agent, id, waiting.operation.namespace().and_then(Term::name).cloned());
             self.reply(&waiting.agent, waiting.ticket, Ok(None));
         }

@@ -194,9 +194,7 @@ impl Environment {
     /// Forgets an agent that has ended. Its roles and missions go with it.
     pub fn remove_agent(&mut self, agent: &Sym) {
         self.watch(agent, Vec::new());
-        if self.presences.contains_key(agent) {
-            self.cancel(agent, None);
-        }
+        self.cancel(agent, None);
         for (_, id, namespace) in self.presences.remove(agent).into_iter().flat_map(|presence| presence.focus)
         {
             self.leave_audience(agent, id, namespace.as_ref());

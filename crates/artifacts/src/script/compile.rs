@@ -37,7 +37,8 @@ static LIBRARY: LazyLock<Arc<Module>> = LazyLock::new(|| {
     packages::BasicStringPackage::init(&mut library);
     packages::LogicPackage::init(&mut library);
     packages::MoreStringPackage::init(&mut library);
-    library.build_index();
+    // Left lazy, the whole library would be searched at each call.
+    library.register_lazy_functions().build_index();
     library.into()
 });
 
@@ -101,7 +102,7 @@ impl Script {
     /// Runs what stands outside the functions, which may only define constants.
     fn constants(&self, scope: &mut Scope) -> Result<BTreeMap<String, Dynamic>, Box<Diagnostic>> {
         session::budgeted(|| self.engine.run_ast_with_scope(scope, &self.ast))
-            .map_err(|own| self.error(&own))?;
+            .map_err(|own| self.error(None, &own))?;
         if let Some((name, ..)) = scope.iter_raw().find(|(_, is_constant, _)| !is_constant) {
             let error = Diagnostic::error(format!("operations cannot see the variable `{name}`"))
                 .at(&self.source, self.span_of(&format!("let {name}")))

@@ -43,6 +43,10 @@ fn lower(message: &str) -> String {
     letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }
 
+fn is_in_word(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
 impl Script {
     /// The word or the one character at a position; the end of the text if there is none.
     fn span_at(&self, position: Position) -> Span {
@@ -51,14 +55,15 @@ impl Script {
         let line: usize = text.split_inclusive('\n').take(lines).map(str::len).sum();
         let column = text[line..].chars().take(position.position().map_or(0, |column| column - 1));
         let start = (line + column.map(char::len_utf8).sum::<usize>()).min(text.trim_end().len());
-        let word =
-            text[start..].find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len() - start);
+        let word = text[start..].find(|c| !is_in_word(c)).unwrap_or(text.len() - start);
         start..start + word.max(1)
     }
 
     /// Where some words first stand; the start of the text if they do not.
     pub fn span_of(&self, words: &str) -> Span {
-        self.source.text.find(words).map_or(0..0, |at| at..at + words.len())
+        let text = &self.source.text;
+        let mut spans = text.match_indices(words).map(|(at, _)| at..at + words.len());
+        spans.find(|span| !text[span.end..].starts_with(is_in_word)).unwrap_or(0..0)
     }
 
     pub fn syntax_error(&self, error: &ParseError) -> Box<Diagnostic> {
@@ -81,15 +86,16 @@ impl Script {
     }
 
     /// What the caller gets: the failure that the script chose, or else the script's own fault.
-    pub fn failure(&self, error: EvalAltResult) -> Failure {
+    pub fn failure(&self, function: &str, error: &EvalAltResult) -> Failure {
         let chosen = match error.unwrap_inner() {
             EvalAltResult::ErrorRuntime(thrown, _) => thrown.clone().try_cast::<Failure>(),
             _ => None,
         };
-        chosen.unwrap_or_else(|| vec![*self.error(&error)].into())
+        chosen.unwrap_or_else(|| vec![*self.error(Some(function), error)].into())
     }
 
-    pub fn error(&self, mut error: &EvalAltResult) -> Box<Diagnostic> {
+    /// Rhai gives no place for a limit that is reached in a function, so that is put at the function.
+    pub fn error(&self, function: Option<&str>, mut error: &EvalAltResult) -> Box<Diagnostic> {
         let mut position = error.position();
         while let EvalAltResult::ErrorInFunctionCall(_, _, inner, _) = error {
             error = inner;
@@ -116,12 +122,16 @@ impl Script {
             EvalAltResult::ErrorFunctionNotFound(signature, _) => self.no_function(signature),
             _ => Diagnostic::error(text),
         };
-        Box::new(found.at(&self.source, self.span_at(position)))
+        let unplaced = function.filter(|_| position.is_none());
+        let span =
+            unplaced.map_or_else(|| self.span_at(position), |name| self.span_of(&format!("fn {name}")));
+        Box::new(found.at(&self.source, span))
     }
 
     fn no_function(&self, signature: &str) -> Diagnostic {
         let functor = |usage: &&'static str| usage.split('(').next().unwrap_or(usage);
         let name = signature.split(' ').next().unwrap_or(signature);
+        let signature = signature.replace("&str | ImmutableString | String", "string").replacen(" (", "(", 1);
         let found = Diagnostic::error(format!("there is no function `{signature}`"));
         match FUNCTIONS.iter().find(|usage| functor(usage) == name) {
             Some(usage) => found.help(format!("it is written `{usage}`")),

@@ -62,7 +62,10 @@ impl Scripted {
                 args,
             )
         });
-        progress.map_or_else(|| result.map(|_| Progress::Done).map_err(|error| script.failure(*error)), Ok)
+        progress.map_or_else(
+            || result.map(|_| Progress::Done).map_err(|error| script.failure(function, &error)),
+            Ok,
+        )
     }
 
     fn fault(&self, function: &str, message: String) -> Failure {

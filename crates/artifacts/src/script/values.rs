@@ -8,8 +8,9 @@ use rhai::{Array, Dynamic, Engine, ImmutableString, Map, NativeCallContext};
 use super::session::{self, Fallible};
 use crate::tools::as_artifact_value;
 
-/// The items of one array or map, with those nested in it. Rhai counts them anew after each change.
-pub(super) const MAX_ITEMS: usize = 10_000;
+/// The items of one array or map, with those nested in it. Rhai counts them anew after each change,
+/// and copying them takes stack in proportion to their depth, which nothing else bounds.
+pub(super) const MAX_ITEMS: usize = 5000;
 
 /// The bytes of text in one value.
 pub(super) const MAX_TEXT: usize = 1 << 20;

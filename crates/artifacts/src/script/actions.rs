@@ -35,20 +35,21 @@ pub(super) fn register(engine: &mut Engine) {
         .register_fn("to_string", |failure: &mut Failure| failure.to_string());
     variadic(engine, "signal", 1, |_, args| {
         let signal = values::literal(args)?;
-        act(|context| context.signal(signal).into())
+        act(|context| context.signal(signal))
     });
     variadic(engine, "signal_to", 2, |_, args| {
         let (agent, signal) = (values::name(&args[0])?, values::literal(&args[1..])?);
-        act(|context| context.signal_to(agent, signal).into())
+        act(|context| context.signal_to(agent, signal))
     });
-    variadic(engine, "fail", 1, |_, args| {
+    variadic::<()>(engine, "fail", 1, |_, args| {
         let reason = (args.len() > 1).then(|| values::literal(&args[1..])).transpose()?;
         Err(session::throw(Failure { reason, ..Failure::new(values::term(&args[0])?.text()) }))
     });
     variadic(engine, "after", 2, |_, args| {
         session::with(|session| {
             let (delay, step) = later(session, args)?;
-            Ok(session.context.after(delay, step).into())
+            session.context.after(delay, step);
+            Ok(())
         })
     });
     variadic(engine, "continue_after", 2, |_, args| {
@@ -59,7 +60,6 @@ pub(super) fn register(engine: &mut Engine) {
         let (name, type_name) = (values::name(&args[0])?, values::name(&args[1])?);
         let args = args[2..].iter().map(values::term).collect::<Fallible<Vec<_>>>()?;
         session::nested(call.call_level(), |context| context.make(name.as_str(), type_name.as_str(), &args))
-            .map(Dynamic::from)
     });
 }
 
@@ -73,7 +73,7 @@ pub(super) fn print(text: &str) {
 }
 
 /// Ends the present step of the operation.
-fn wait<T>(choose: impl FnOnce(&Session) -> Fallible<Progress>) -> Fallible<T> {
+fn wait(choose: impl FnOnce(&Session) -> Fallible<Progress>) -> Fallible<()> {
     session::with(|session| {
         session.progress = Some(choose(session)?);
         Err(session::stop())

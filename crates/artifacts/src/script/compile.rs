@@ -7,6 +7,7 @@ use obligo_logic::{Diagnostic, Source, Term};
 use rhai::packages::{self, Package};
 use rhai::{AST, Dynamic, Engine, FnAccess, Module, Scope};
 
+use super::names::Tokens;
 use super::values::{MAX_ITEMS, MAX_TEXT};
 use super::{actions, properties, session, state, values};
 
@@ -19,7 +20,7 @@ pub(super) struct Script {
 }
 
 pub(super) struct Function {
-    /// As it is written, perhaps with a `_` at its end to get round a keyword.
+    /// Perhaps with a `_` at its end, to get round a keyword or a method.
     pub name: String,
     arity: usize,
     pub is_offered: bool,
@@ -69,6 +70,14 @@ impl Script {
         let mut script = Self { source, engine: engine(), ast: AST::empty(), functions: BTreeMap::new() };
         let mut names = Scope::new();
         names.push_constant("ANY", Term::Any);
+        let tokens = Tokens::record(&mut script.engine);
+        script.parse(&names)?;
+        let operations = script.ast.iter_functions().filter(|function| function.access == FnAccess::Public);
+        tokens.rename(&mut script.engine, &operations.map(|function| function.name).collect());
+        let constants = script.constants(&mut names)?;
+        // With all outer names known, a second reading finds the variables that nothing defines.
+        script.ast.iter_functions().for_each(|function| _ = names.push(function.name, ()));
+        script.engine.set_strict_variables(true);
         script.parse(&names)?;
         for function in script.ast.iter_functions() {
             let (name, arity) = (function.name.to_owned(), function.params.len());
@@ -78,11 +87,6 @@ impl Script {
         }
         // Rhai lists functions in the order of their hashes.
         script.functions.values_mut().for_each(|all| all.sort_by_key(|own| (own.arity, own.name.len())));
-        let constants = script.constants(&mut names)?;
-        // With all outer names known, a second reading finds the variables that nothing defines.
-        script.ast.iter_functions().for_each(|function| _ = names.push(function.name, ()));
-        script.engine.set_strict_variables(true);
-        script.parse(&names)?;
         script.engine.on_var(move |name, index, context| {
             Ok(constants.get(name).filter(|_| index == 0 && !context.scope().contains(name)).cloned())
         });

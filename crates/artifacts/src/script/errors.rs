@@ -66,6 +66,11 @@ impl Script {
         spans.find(|span| !text[span.end..].starts_with(is_in_word)).unwrap_or(0..0)
     }
 
+    pub fn span_of_function(&self, name: &str) -> Span {
+        let spans = [name, name.trim_end_matches('_')].map(|name| self.span_of(&format!("fn {name}")));
+        spans.into_iter().find(|span| !span.is_empty()).unwrap_or(0..0)
+    }
+
     pub fn syntax_error(&self, error: &ParseError) -> Box<Diagnostic> {
         let span = self.span_at(error.position());
         let word = self.source.text.get(span.clone()).unwrap_or_default();
@@ -123,8 +128,7 @@ impl Script {
             _ => Diagnostic::error(text),
         };
         let unplaced = function.filter(|_| position.is_none());
-        let span =
-            unplaced.map_or_else(|| self.span_at(position), |name| self.span_of(&format!("fn {name}")));
+        let span = unplaced.map_or_else(|| self.span_at(position), |name| self.span_of_function(name));
         Box::new(found.at(&self.source, span))
     }
 
@@ -137,7 +141,7 @@ impl Script {
             Some(usage) => found.help(format!("it is written `{usage}`")),
             None if name == "sleep" => found.help("an operation takes time with `continue_after`"),
             None if name == "set" => found.help("only an argument that the caller leaves unbound can be set"),
-            None => found.suggest(name, self.names().chain(FUNCTIONS.iter().map(|usage| functor(usage)))),
+            None => found.suggest(name, self.names().chain(FUNCTIONS.iter().map(functor))),
         }
     }
 }

@@ -7,6 +7,7 @@
 mod actions;
 mod compile;
 mod errors;
+mod names;
 mod properties;
 mod session;
 mod state;
@@ -68,8 +69,8 @@ impl Scripted {
         )
     }
 
-    fn fault(&self, function: &str, message: String) -> Failure {
-        vec![Diagnostic::error(message).at(&self.0.source, self.0.span_of(&format!("fn {function}")))].into()
+    fn init_fault(&self, message: String) -> Failure {
+        vec![Diagnostic::error(message).at(&self.0.source, self.0.span_of_function("init"))].into()
     }
 }
 
@@ -78,16 +79,15 @@ impl Artifact for Scripted {
         let arities: Vec<_> = self.0.arities("init").map(|arity| arity.to_string()).collect();
         if self.0.function("init", args.len()).is_some() {
             let done = self.call(context, "init", args)? == Progress::Done;
-            done.then_some(()).ok_or_else(|| self.fault("init", "`init` cannot wait".into()))
+            done.then_some(()).ok_or_else(|| self.init_fault("`init` cannot wait".into()))
         } else if args.is_empty() && arities.is_empty() {
             Ok(())
         } else {
             let takes = if arities.is_empty() { "none".into() } else { arities.join(" or ") };
             let (name, given) = (context.name(), args.len());
-            Err(self.fault(
-                "init",
-                format!("the number of arguments for `{name}` is {given}, but its `init` takes {takes}"),
-            ))
+            Err(self.init_fault(format!(
+                "the number of arguments for `{name}` is {given}, but its `init` takes {takes}"
+            )))
         }
     }
 

@@ -32,9 +32,9 @@ pub(super) fn register(engine: &mut Engine) {
     });
 }
 
-fn change(args: &[Dynamic], edit: fn(&mut Context, Term) -> Result<(), Failure>) -> Fallible<Dynamic> {
+fn change(args: &[Dynamic], edit: fn(&mut Context, Term) -> Result<(), Failure>) -> Fallible<()> {
     let property = values::literal(args)?;
-    session::with(|session| Ok(edit(&mut session.context, property).map_err(|own| own.message)?.into()))
+    session::with(|session| edit(&mut session.context, property).map_err(|own| own.message.into()))
 }
 
 /// Looks for a pattern. A name alone stands for the properties of that name with the fewest values.

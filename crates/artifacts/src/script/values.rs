@@ -61,11 +61,11 @@ pub(super) fn register(engine: &mut Engine) {
 }
 
 /// Registers a function that takes `least` arguments or more.
-pub(super) fn variadic(
+pub(super) fn variadic<T: Clone + Send + Sync + 'static>(
     engine: &mut Engine,
     name: &str,
     least: usize,
-    function: fn(NativeCallContext, &[Dynamic]) -> Fallible<Dynamic>,
+    function: fn(NativeCallContext, &[Dynamic]) -> Fallible<T>,
 ) {
     for arity in least..=MAX_ARGUMENTS {
         engine.register_raw_fn(

@@ -5,6 +5,8 @@ mod faults;
 #[cfg(test)]
 mod links;
 #[cfg(test)]
+mod manual;
+#[cfg(test)]
 mod native;
 #[cfg(test)]
 mod scripts;

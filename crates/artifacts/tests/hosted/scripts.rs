@@ -182,6 +182,24 @@ fn constants_closures_and_keywords() {
 }
 
 #[test]
+fn an_operation_hides_no_method() {
+    let mut world = World::scripted(
+        r#"
+        fn init() { this.items = []; this.set(1); }
+        fn set(value) { this.items.clear(); this.push(value); }
+        fn push(value) { this.items.push(value); }
+        fn clear() { after(1, "set", "push(0)"); }
+        fn get(all) { all.set(this.items); }
+        "#,
+    );
+    world.check("push(2)", "ok");
+    world.check("get(X)", "get([1,2])");
+    world.check("clear", "ok");
+    world.wait(1);
+    world.check("get(X)", r#"get(["push(0)"])"#);
+}
+
+#[test]
 fn an_operation_sees_its_callers_roles() {
     let spec = r#"<organisational-specification id="bank"><structural-specification>
         <role-definitions><role id="clerk"/><role id="teller"><extends role="clerk"/></role></role-definitions>

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::environment::{Body, Id, Kind};
 use crate::{Environment, Failure, Notice, boards, workspace};
 
+/// How many boards are asked whether they know the first argument of an operation that names none.
+const MAX_ASKED: usize = 64;
+
 /// What a caller tells its operations apart by.
 pub type Ticket = u64;
 
@@ -139,8 +142,12 @@ impl Environment {
         }
         let best = |candidates: &mut dyn Iterator<Item = Id>| {
             let mut offering = candidates.filter(offers).peekable();
-            let first = *offering.peek()?;
-            Some(offering.take(64).find(|id| self.knows(*id, &request.operation)).unwrap_or(first))
+            let first = offering.next()?;
+            if self.artifacts[&first].kind == Kind::Hosted || offering.peek().is_none() {
+                return Some(first);
+            }
+            let mut asked = std::iter::once(first).chain(offering).take(MAX_ASKED);
+            Some(asked.find(|id| self.knows(*id, &request.operation)).unwrap_or(first))
         };
         let presence = self.presences.get(&request.agent);
         let observed = presence.and_then(|presence| {

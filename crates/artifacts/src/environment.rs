@@ -1,13 +1,14 @@
 //! Everything outside the agents: workspaces, their artifacts, and who observes which.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use obligo_logic::{Change, Diagnostic, Files, Source, Sym, Term, Time, literal};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::boards::{Board, Transaction};
+use crate::boards::{Board, Players, Transaction};
 use crate::hosted::Hosted;
 use crate::observe::{Audience, Presence, Watchers};
 use crate::trace::Tracer;
@@ -123,6 +124,7 @@ pub struct Environment {
     /// The agents that have joined a workspace or focused on an artifact.
     pub(crate) presences: FxHashMap<Sym, Presence>,
     pub(crate) watchers: Watchers,
+    pub(crate) players: Players,
     /// The functor and arity of every property that a hosted artifact has had.
     pub(crate) hosted_properties: FxHashSet<(Sym, usize)>,
     /// When each artifact next has something to do.
@@ -135,6 +137,8 @@ pub struct Environment {
     pub(crate) changes: Option<Vec<crate::Change>>,
     /// How many times an observer, or a group of like observers, has been looked at.
     pub(crate) observer_steps: u64,
+    /// How many goals and facts have been looked at to answer questions and to build percepts.
+    pub(crate) query_steps: AtomicU64,
 }
 
 impl Environment {
@@ -194,7 +198,7 @@ impl Environment {
 
     /// A count of the work done so far: goals, facts, gates and observers looked at.
     pub fn steps(&self) -> u64 {
-        self.observer_steps + self.transaction.steps()
+        self.observer_steps + self.query_steps.load(Ordering::Relaxed) + self.transaction.steps()
     }
 
     pub(crate) fn read(&self, name: &str) -> Result<Arc<Source>, Failure> {

@@ -50,8 +50,8 @@ type Topic = (Sym, usize, Option<(usize, Term)>);
 pub(crate) struct Watchers {
     by_agent: FxHashMap<Sym, Vec<Interest>>,
     by_topic: FxHashMap<Topic, FxHashSet<Sym>>,
-    /// How many interests there are in each functor and arity.
-    counts: FxHashMap<(Sym, usize), usize>,
+    /// For each functor and arity, how many interests look at each set of arguments.
+    counts: FxHashMap<(Sym, usize), FxHashMap<Wanted, usize>>,
 }
 
 fn topic(interest: &Interest) -> Topic {
@@ -65,17 +65,21 @@ fn topic(interest: &Interest) -> Topic {
 impl Watchers {
     fn set(&mut self, agent: &Sym, interests: Vec<Interest>) {
         for old in self.by_agent.remove(agent).into_iter().flatten() {
-            let (topic, predicate) = (topic(&old), (old.name, old.args.len()));
+            let (topic, bits, predicate) = (topic(&old), wanted(&old), (old.name, old.args.len()));
             if self.by_topic.get_mut(&topic).is_some_and(|agents| agents.remove(agent) && agents.is_empty()) {
                 self.by_topic.remove(&topic);
             }
-            if *self.counts.entry(predicate.clone()).and_modify(|count| *count -= 1).or_default() == 0 {
+            let Some(counts) = self.counts.get_mut(&predicate) else { continue };
+            if *counts.entry(bits).and_modify(|count| *count -= 1).or_default() == 0 {
+                counts.remove(&bits);
+            }
+            if counts.is_empty() {
                 self.counts.remove(&predicate);
             }
         }
         for new in &interests {
             self.by_topic.entry(topic(new)).or_default().insert(agent.clone());
-            *self.counts.entry((new.name.clone(), new.args.len())).or_default() += 1;
+            *self.counts.entry((new.name.clone(), new.args.len())).or_default().entry(wanted(new)).or_default() += 1;
         }
         if !interests.is_empty() {
             self.by_agent.insert(agent.clone(), interests);
@@ -246,9 +250,9 @@ impl Environment {
                 }
             }
         }
-        let mut percepts = Vec::new();
+        let (mut percepts, mut bindings) = (Vec::new(), Bindings::default());
         for pattern in &patterns {
-            let _ = self.scan(id, pattern, true, &mut Bindings::default(), &mut |property| {
+            let _ = self.scan(id, pattern, true, &mut bindings, &mut |property| {
                 percepts.push(self.dressed(entry, property, namespace, false));
                 Ok(false)
             });
@@ -260,6 +264,7 @@ impl Environment {
         ) {
             percepts.push(self.focusing_percept(entry, namespace));
         }
+        self.observer_steps += bindings.work + percepts.len() as u64;
         percepts.into_iter().for_each(|percept| self.tell(agent, change, percept));
     }
 
@@ -317,12 +322,9 @@ impl Environment {
         if audiences.iter().any(|own| own.interests.everything) {
             return Wanted::MAX;
         }
-        let waits = self.watchers.any(name, arity).then(|| self.watchers.by_agent.values().flatten());
-        let interests =
-            audiences.iter().flat_map(|own| &own.interests.all).chain(waits.into_iter().flatten());
-        interests
-            .filter(|interest| interest.is_about(name, arity))
-            .fold(0, |bits, interest| bits | wanted(interest))
+        let waits = self.watchers.counts.get(&(name.clone(), arity)).into_iter().flat_map(FxHashMap::keys);
+        let plans = audiences.iter().flat_map(|own| &own.interests.all).filter(|own| own.is_about(name, arity));
+        plans.map(wanted).chain(waits.copied()).fold(0, |bits, own| bits | own)
     }
 
     #[inline]

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use obligo_logic::{Diagnostic, Files, Source, Term, literal, sym};
-use obligo_norm_engine::{Atoms, Program, Scope};
-use obligo_org_spec::{Compiled, Spec};
+use obligo_logic::{Diagnostic, Files, Source, Span, Term, literal, sym};
+use obligo_norm_engine::{Atoms, Author, Program, Scope, doubts};
+use obligo_org_spec::{Compiled, NormCondition, Spec};
 
 use crate::Failure;
 
@@ -51,54 +51,63 @@ impl Type {
     }
 }
 
+fn has_own_norms(spec: &Spec) -> bool {
+    !spec.npl_norms.is_empty() || spec.norms.iter().any(|norm| matches!(norm.condition, Some(NormCondition::Formula(_))))
+}
+
 impl Organisation {
     /// Reads, checks and compiles a specification. There is none if any diagnostic is an error.
     pub fn read(source: &Arc<Source>, files: &dyn Files) -> (Option<Arc<Self>>, Vec<Diagnostic>) {
-        let (spec, mut diagnostics) = obligo_org_spec::read(source, files);
-        let compiled = spec.map(|spec| Self::compile(spec).map_err(|errors| diagnostics.extend(errors)));
-        (compiled.and_then(Result::ok), diagnostics)
+        let (spec, mut findings) = obligo_org_spec::read(source, files);
+        (spec.and_then(|spec| Self::with_findings(spec, &mut findings)), findings)
     }
 
     /// All that [`read`](Self::read) would report. Only the specification's own NOPL can add to what
     /// its reader finds, so one without any is not compiled.
     pub fn check(source: &Arc<Source>, files: &dyn Files) -> Vec<Diagnostic> {
-        let (spec, mut diagnostics) = obligo_org_spec::read(source, files);
-        diagnostics.extend(
-            spec.filter(|spec| !spec.npl_norms.is_empty())
-                .and_then(|spec| Self::compile(spec).err())
-                .into_iter()
-                .flatten(),
-        );
-        diagnostics
+        let (spec, mut findings) = obligo_org_spec::read(source, files);
+        if let Some(spec) = spec.filter(has_own_norms) {
+            Self::with_findings(spec, &mut findings);
+        }
+        findings
     }
 
-    fn compile(spec: Spec) -> Result<Arc<Self>, Vec<Diagnostic>> {
+    fn with_findings(spec: Spec, findings: &mut Vec<Diagnostic>) -> Option<Arc<Self>> {
+        let organisation = Self::compile(spec).map_err(|errors| findings.extend(errors)).ok()?;
+        for doubt in has_own_norms(&organisation.spec).then(|| organisation.doubts()).into_iter().flatten() {
+            // The reader has looked at the conditions of policies, and all schemes share the norms.
+            if findings.iter().all(|known| known.place != doubt.place) {
+                findings.push(doubt);
+            }
+        }
+        Some(Arc::new(organisation))
+    }
+
+    fn compile(spec: Spec) -> Result<Self, Vec<Diagnostic>> {
         let compiled = obligo_org_spec::compile(&spec);
         let program = Source::new(format!("{} (compiled)", spec.source.name), &compiled.text);
-        let in_xml = |mut errors: Vec<Diagnostic>| {
-            for error in &mut errors {
-                if let Some(span) = error.place.as_ref().and_then(|(_, span)| compiled.origin(&spec, span)) {
-                    *error = error.clone().at(&spec.source, span);
-                }
-            }
-            errors
-        };
+        let in_xml = |errors: Vec<Diagnostic>| Vec::from_iter(errors.into_iter().map(|own| compiled.relocate(own)));
         let scope = Scope::parse(&program).map_err(in_xml)?;
         let kind = |name: Term| {
             let rules = Rules::compile(&scope.path_to(&name).unwrap_or_default()).map_err(in_xml)?;
             Ok(Arc::new(Type { scope: name, rules, percept: OnceLock::new() }))
         };
-        let groups = spec
-            .groups()
-            .into_iter()
-            .map(|group| kind(literal!("group", &group.id)))
-            .collect::<Result<_, Vec<_>>>()?;
-        let schemes = spec
-            .schemes
-            .iter()
-            .map(|scheme| kind(literal!("scheme", &scheme.id)))
-            .collect::<Result<_, Vec<_>>>()?;
-        Ok(Arc::new(Self { spec, compiled, scope, groups, schemes, percept: OnceLock::new() }))
+        let groups = spec.groups().into_iter().map(|group| kind(literal!("group", &group.id)));
+        let groups = groups.collect::<Result<_, Vec<_>>>()?;
+        let schemes = spec.schemes.iter().map(|scheme| kind(literal!("scheme", &scheme.id)));
+        let schemes = schemes.collect::<Result<_, Vec<_>>>()?;
+        Ok(Self { spec, compiled, scope, groups, schemes, percept: OnceLock::new() })
+    }
+
+    /// Warnings about the specification's own norms and conditions.
+    fn doubts(&self) -> Vec<Diagnostic> {
+        let author = |span: &Span| match self.compiled.embedded_at(span.start) {
+            None => Author::Compiler,
+            Some((_, text)) if self.spec.npl_norms.iter().any(|own| own.span == text.span) => Author::Owner,
+            Some(_) => Author::Reader,
+        };
+        let all = self.schemes.iter().flat_map(|kind| doubts(&self.scopes(kind), &author));
+        all.map(|doubt| self.compiled.relocate(doubt)).collect()
     }
 
     /// The kind of group or scheme with this name.

@@ -31,6 +31,7 @@ struct SavedArtifact {
     header: Header,
     facts: Facts,
     bindings: BTreeMap<u64, Binding>,
+    next_serial: u64,
     detail: Detail,
     paused: BTreeMap<u64, Paused>,
 }
@@ -40,7 +41,7 @@ impl PartialEq for SavedArtifact {
     fn eq(&self, other: &Self) -> bool {
         let facts = |own: &Self| own.facts.iter().cloned().collect::<BTreeSet<Term>>();
         (&self.header, &self.bindings, &self.detail, &self.paused, facts(self))
-            == (&other.header, &other.bindings, &other.detail, &other.paused, facts(other))
+            == (&other.header, &other.bindings, &other.detail, &other.paused, facts(other)) && self.next_serial == other.next_serial
     }
 }
 
@@ -114,7 +115,7 @@ impl Saved {
             Change::Made(id, header) => {
                 self.next_id = self.next_id.max(id + 1);
                 let (facts, bindings, detail, paused) = Default::default();
-                self.artifacts.insert(id, SavedArtifact { header, facts, bindings, detail, paused });
+                self.artifacts.insert(id, SavedArtifact { header, facts, bindings, next_serial: 0, detail, paused });
             }
             Change::Numbered(next_id) => self.next_id = next_id,
             Change::Disposed(id) => drop(self.artifacts.remove(&id)),
@@ -122,10 +123,12 @@ impl Saved {
                 Some(own) if added => own.facts.push(fact),
                 own => drop(own.and_then(|own| own.facts.remove(&fact))),
             },
-            Change::Binding { board, serial, binding } => match (self.artifacts.get_mut(&board), binding) {
-                (Some(own), Some(binding)) => drop(own.bindings.insert(serial, binding)),
-                (own, _) => drop(own.and_then(|own| own.bindings.remove(&serial))),
-            },
+            Change::Binding { board, serial, binding } => {
+                let Some(own) = self.artifacts.get_mut(&board) else { return };
+                own.next_serial = own.next_serial.max(serial + 1);
+                own.bindings.remove(&serial);
+                own.bindings.extend(binding.map(|binding| (serial, binding)));
+            }
             Change::Paused { artifact, serial, paused } => {
                 match (self.artifacts.get_mut(&artifact), paused) {
                     (Some(own), Some(paused)) => drop(own.paused.insert(serial, paused)),
@@ -159,7 +162,7 @@ impl Saved {
             .into_iter()
             .map(|(id, (path, awaited))| Change::Workspace { id, path, awaited: Awaited(awaited) })
             .collect();
-        for (id, SavedArtifact { header, facts, bindings, detail, paused }) in self.artifacts {
+        for (id, SavedArtifact { header, facts, bindings, next_serial, detail, paused }) in self.artifacts {
             let by = header.name.clone();
             changes.extend([Change::Made(id, header), Change::Detail(id, detail)]);
             changes.extend(facts.iter().map(|fact| Change::Fact {
@@ -173,6 +176,8 @@ impl Saved {
                 serial,
                 paused: Some(own),
             }));
+            let last = next_serial.checked_sub(1).filter(|last| !bindings.contains_key(last));
+            changes.extend(last.map(|serial| Change::Binding { board: id, serial, binding: None }));
             changes.extend(bindings.into_iter().map(|(serial, own)| Change::Binding {
                 board: id,
                 serial,
@@ -203,6 +208,7 @@ impl Environment {
                     header: self.header(id),
                     facts,
                     bindings: engine.bindings,
+next_serial: engine.next_serial,
                     detail: self.detail(id),
                     paused: self.hosted(id).map(|hosted| hosted.queue.calls.clone()).unwrap_or_default(),
                 },
@@ -282,6 +288,7 @@ impl Environment {
         self.put(id, Entry::new(id, workspace, name, kind, maker, body));
         saved.paused.iter().for_each(|(serial, own)| self.enqueue(id, *serial, own.clone(), &[Term::Any]));
         work.into_iter().for_each(|work| self.adopt(id, work));
+self.enrol(id, true);
         Ok(())
     }
 
@@ -399,6 +406,7 @@ fn restore_board(
     let state = obligo_norm_engine::Saved {
         facts: saved.facts.iter().cloned().collect(),
         bindings: saved.bindings.clone(),
+next_serial: saved.next_serial,
     };
     let board = Board::new(Engine::load(&rules.program, &state, work)?, of);
     Ok(Body::Board(Box::new(Board {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use obligo_logic::{Bindings, Diagnostic, End, Outcome, Solver, Term, Time, World};
+use obligo_logic::{Diagnostic, End, Outcome, Solver, Term, Time, World};
 
-use crate::program::Kind;
+use crate::definition::Kind;
 use crate::rows::Rows;
 use crate::seeds::Target;
 use crate::store::{Store, UNMENTIONED};
@@ -163,11 +163,9 @@ impl Engine {
         Ok(true)
     }
 
-    /// The added facts, not the derived ones, that match a pattern.
-    pub fn facts_matching(&self, pattern: &Term) -> Vec<Term> {
+    /// The added facts, not the derived ones, that match a pattern whose variables are the solver's.
+    pub fn facts_matching(&self, solver: &mut Solver<'_>, pattern: &Term) -> Vec<Term> {
         let mut found = Vec::new();
-        let mut bindings = Bindings::with_slots(pattern.width());
-        let mut solver = Solver::new(&mut bindings, &self.store);
         let mut collect = |solver: &mut Solver<'_>, fact: &Term| {
             solver.try_clause(pattern, 0, fact, &mut |_| {
                 found.push(fact.clone());
@@ -178,10 +176,10 @@ impl Engine {
         let _ = match (self.store.program.predicates.find(pattern), &self.store.unmentioned) {
             (Some((position, definition)), _) if matches!(definition.kind, Kind::Stored | Kind::View) => {
                 let atoms = |solver: &mut Solver<'_>, atom| collect(solver, self.store.atom(atom));
-                let _ = self.store.scan_atoms(definition, true, (&mut solver, pattern, 0), atoms);
-                self.store.relation(position).map(|relation| relation.scan(&mut solver, pattern, 0, collect))
+                let _ = self.store.scan_atoms(definition, true, (solver, pattern, 0), atoms);
+                self.store.relation(position).map(|relation| relation.scan(solver, pattern, 0, collect))
             }
-            (None, Some(facts)) => Some(facts.scan(&mut solver, pattern, 0, collect)),
+            (None, Some(facts)) => Some(facts.scan(solver, pattern, 0, collect)),
             _ => None,
         };
         found

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use crate::circuit::{Circuit, Signals, Source, Wire};
-use crate::program::{Kind, Predicates};
+use crate::definition::{Kind, Predicates};
 
 /// The most nodes that a circuit may have.
 const MAX_NODES: usize = 20_000_000;

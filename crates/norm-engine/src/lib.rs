@@ -21,7 +21,9 @@
 //! assert_eq!(owed, ["obligation(ada,true,returned(atlas),86400000)"]);
 //! ```
 
+mod check;
 mod circuit;
+mod definition;
 mod derive;
 mod engine;
 mod ground;
@@ -36,6 +38,7 @@ mod syntax;
 mod unfold;
 mod work;
 
+pub use check::{Author, check, doubts};
 pub use engine::{Engine, Refusal};
 pub use instance::Instance;
 pub use program::{Atoms, Program};

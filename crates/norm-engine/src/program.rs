@@ -1,126 +1,18 @@
 //! A compiled NOPL program, which all the engines that run it share.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
 
-use hashbrown::HashTable;
-use obligo_logic::{
-    Bindings, Diagnostic, End, Next, Op, Outcome, Predicate, Relation, Solver, Sym, Term, World, sym,
-};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use obligo_logic::{Bindings, Diagnostic, End, Op, Solver, Sym, Term, sym};
+use rustc_hash::FxHashMap;
 
 use crate::circuit::{Circuit, Signals};
-use crate::ground::{body, ground};
+use crate::definition::{Kind, Predicates, define_predicates, hash_args};
+use crate::ground::{Solved, body, ground, mentions};
 use crate::instance::is_time;
-use crate::seeds::{Seeds, Sower, Target};
-use crate::unfold::{Unfolder, is_unpredictable};
-use crate::{Consequence, Norm, SanctionRule, Scope};
-
-/// How the literals of a predicate are answered.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
-    /// From clauses that never change.
-    Fixed,
-    /// From the facts of each engine.
-    Stored,
-    /// From the circuit.
-    Tabled,
-    /// From facts, and from rules that are solved when asked.
-    View,
-}
-
-pub(crate) struct Definition {
-    pub predicate: Predicate,
-    pub kind: Kind,
-    /// The clauses of a fixed or tabled predicate, or the rules of a view.
-    pub clauses: Relation,
-    /// Its atoms in the circuit.
-    pub atoms: Range<u32>,
-    /// Those atoms, by the hash of their arguments.
-    pub exact: HashTable<u32>,
-    /// Those atoms, each with its number as a last argument, for goals that are not ground.
-    pub partial: Relation,
-    pub seeds: Seeds,
-}
-
-impl Definition {
-    /// The pattern that every fact of the predicate matches.
-    pub fn any_fact(&self) -> Term {
-        let literal =
-            Term::literal(self.predicate.name.clone(), vec![Term::Any; self.predicate.arity.into()]);
-        literal.edit(|parts| parts.negated = self.predicate.negated)
-    }
-}
-
-#[inline]
-pub(crate) fn hash_args<'t>(args: impl IntoIterator<Item = &'t Term>) -> u64 {
-    args.into_iter().fold(0, |hash, arg| FxBuildHasher.hash_one((hash, arg)))
-}
-
-/// Every predicate that a program mentions.
-#[derive(Default)]
-pub(crate) struct Predicates {
-    all: Vec<Definition>,
-    positions: HashTable<u32>,
-}
-
-impl Predicates {
-    #[inline]
-    pub fn get(&self, position: u32) -> &Definition {
-        &self.all[position as usize]
-    }
-
-    #[inline]
-    pub fn find(&self, literal: &Term) -> Option<(u32, &Definition)> {
-        let position =
-            self.positions.find(Predicate::code_of(literal), |at| self.get(*at).predicate.covers(literal))?;
-        Some((*position, self.get(*position)))
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (u32, &Definition)> {
-        (0..).zip(&self.all)
-    }
-
-    fn define(&mut self, predicate: Predicate) -> &mut Definition {
-        let all = &mut self.all;
-        let entry = self.positions.entry(
-            predicate.code(),
-            |at| all[*at as usize].predicate == predicate,
-            |at| all[*at as usize].predicate.code(),
-        );
-        let position = *entry.or_insert(all.len() as u32).get() as usize;
-        if position == all.len() {
-            let (clauses, exact, partial, seeds) = Default::default();
-            all.push(Definition {
-                predicate,
-                kind: Kind::Stored,
-                clauses,
-                atoms: 0..0,
-                exact,
-                partial,
-                seeds,
-            });
-        }
-        &mut all[position]
-    }
-
-    /// Whether a formula has the same solutions at all times.
-    pub fn is_fixed(&self, formula: &Term) -> bool {
-        let mut fixed = !is_unpredictable(formula);
-        formula.visit_goals(&mut |goal| {
-            fixed &= self.find(goal).is_some_and(|(_, found)| found.kind == Kind::Fixed)
-        });
-        fixed
-    }
-}
-
-/// While a program is compiled, only its fixed facts are there.
-impl World for Predicates {
-    fn prove<'w>(&self, solver: &mut Solver<'w>, goal: &Term, base: u32, next: Next<'_, 'w>) -> Outcome {
-        self.find(goal).map_or(Ok(false), |(_, found)| found.clauses.prove(solver, goal, base, next))
-    }
-}
+use crate::seeds::{Sower, Target};
+use crate::unfold::Unfolder;
+use crate::{Consequence, Engine, Norm, SanctionRule, Scope, Work};
 
 /// A norm, ready to run.
 pub(crate) struct Compiled {
@@ -162,7 +54,7 @@ impl Program {
     /// Compiles the statements of these scopes, and not those of the scopes inside them.
     pub fn compile(scopes: &[&Scope]) -> Result<Arc<Self>, Vec<Diagnostic>> {
         let (predicates, initial) = define_predicates(scopes);
-        let errors = check(scopes, &predicates);
+        let errors = crate::check::errors(scopes, &predicates);
         if !errors.is_empty() {
             return Err(errors);
         }
@@ -194,10 +86,15 @@ impl Program {
         self.predicates.find(literal).is_some()
     }
 
+    /// Whether any norm starts with an `attempt` of the operation of this name.
+    pub fn judges(&self, operation: &Sym) -> bool {
+        self.attempts.contains_key(operation)
+    }
+
     fn index_atoms(&mut self) -> Result<(), Vec<Diagnostic>> {
         let atoms = &self.circuit.atoms;
         for (atom, (literal, predicate)) in (0..).zip(atoms) {
-            let definition = &mut self.predicates.all[*predicate as usize];
+            let definition = self.predicates.get_mut(*predicate);
             definition.atoms =
                 if definition.atoms.is_empty() { atom } else { definition.atoms.start }..atom + 1;
             let rehash = |other: &u32| hash_args(atoms[*other as usize].0.args());
@@ -287,7 +184,7 @@ impl Program {
             }
         }
         for (predicate, seed) in found {
-            let definition = &mut self.predicates.all[predicate as usize];
+            let definition = self.predicates.get_mut(predicate);
             if definition.kind != Kind::Fixed {
                 definition.seeds.add(seed);
             }
@@ -314,28 +211,9 @@ fn bound_by(formula: &Term, variables: &mut Vec<Term>) {
     }
 }
 
-fn formulas<'s>(scopes: &[&'s Scope]) -> impl Iterator<Item = &'s Term> {
-    scopes.iter().flat_map(|scope| {
-        let norms = scope.norms.iter().flat_map(|norm| {
-            let own = match &norm.consequence {
-                Consequence::Deontic(deontic) => vec![&deontic.maintenance, &deontic.aim, &deontic.deadline],
-                Consequence::Assert(fact) => vec![fact],
-                Consequence::Fail(_) => Vec::new(),
-            };
-            own.into_iter().chain([&norm.condition])
-        });
-        scope
-            .clauses
-            .iter()
-            .map(body)
-            .chain(norms)
-            .chain(scope.sanction_rules.iter().map(|rule| &rule.condition))
-    })
-}
-
 fn outcomes_read(scopes: &[&Scope]) -> Vec<Term> {
     let mut patterns = Vec::new();
-    for formula in formulas(scopes) {
+    for (_, formula) in scopes.iter().flat_map(|scope| scope.formulas()) {
         formula.visit_goals(&mut |goal| {
             if matches!(goal.shape(), ("fulfilled" | "unfulfilled" | "inactive" | "active", [_])) {
                 let loose =
@@ -347,74 +225,3 @@ fn outcomes_read(scopes: &[&Scope]) -> Vec<Term> {
     patterns
 }
 
-/// The predicates, and the facts that each engine starts with.
-fn define_predicates(scopes: &[&Scope]) -> (Predicates, Vec<Term>) {
-    let mut predicates = Predicates::default();
-    for scope in scopes {
-        scope.fixed.iter().for_each(|fixed| predicates.define(fixed.clone()).kind = Kind::Fixed);
-        scope.tabled.iter().for_each(|tabled| predicates.define(tabled.clone()).kind = Kind::Tabled);
-    }
-    let mut initial = Vec::new();
-    for clause in scopes.iter().flat_map(|scope| &scope.clauses) {
-        let Some(definition) = Predicate::of(clause).map(|predicate| predicates.define(predicate)) else {
-            continue;
-        };
-        let clause = if clause.is_literal() && !clause.is_constant() {
-            &Term::rule(clause, Term::boolean(true))
-        } else {
-            clause
-        };
-        match definition.kind {
-            Kind::Stored | Kind::View if clause.is_literal() => initial.push(clause.clone()),
-            _ if definition.clauses.get(clause).is_some() => {}
-            kind => {
-                definition.kind = if kind == Kind::Stored { Kind::View } else { kind };
-                definition.clauses.insert(clause.clone(), End::Back);
-            }
-        }
-    }
-    for formula in formulas(scopes) {
-        formula.visit_goals(&mut |goal| {
-            if let Some(predicate) = Predicate::of(goal) {
-                predicates.define(predicate);
-            }
-        });
-    }
-    (predicates, initial)
-}
-
-fn check(scopes: &[&Scope], predicates: &Predicates) -> Vec<Diagnostic> {
-    let mut errors = Vec::new();
-    let kind_of = |clause: &Term| predicates.find(clause.head()).map(|(_, definition)| definition.kind);
-    for scope in scopes {
-        for rule in scope.clauses.iter().filter(|clause| clause.op() == Some(Op::Rule)) {
-            if kind_of(rule) == Some(Kind::Fixed) && !predicates.is_fixed(body(rule)) {
-                let error = Diagnostic::error(format!(
-                    "`{}` is fixed, but this rule reads what can change",
-                    rule.head()
-                ));
-                let at = rule.head().place().unwrap_or(0);
-                errors.push(error.at(&scope.source, at..at + rule.head().shape().0.len()));
-            }
-        }
-        for norm in &scope.norms {
-            if matches!(&norm.consequence, Consequence::Assert(fact) if matches!(kind_of(fact), Some(Kind::Fixed | Kind::Tabled)))
-            {
-                errors
-                    .push(norm.place(Diagnostic::error("this norm asserts a fact that is fixed or tabled")));
-            }
-            let rules = || scopes.iter().flat_map(|scope| &scope.sanction_rules).map(|rule| &rule.head);
-            for (_, call) in &norm.sanctions {
-                if !rules().any(|head| Predicate::of(head) == Predicate::of(call)) {
-                    let (name, args) = call.shape();
-                    let error = Diagnostic::error(format!(
-                        "there is no sanction rule `{name}` with {} arguments",
-                        args.len()
-                    ));
-                    errors.push(norm.place(error).suggest(name, rules().map(|head| head.shape().0)));
-                }
-            }
-        }
-    }
-    errors
-}

@@ -35,6 +35,8 @@ pub struct Saved {
     pub facts: Vec<Term>,
     /// The bindings, by numbers that order them by age.
     pub bindings: BTreeMap<u64, Binding>,
+    /// The number that the next binding gets.
+    pub next_serial: u64,
 }
 
 impl Engine {
@@ -50,7 +52,7 @@ impl Engine {
     /// Its state between two operations.
     pub fn save(&self) -> Saved {
         let bindings = self.rows.by_age().into_iter().map(|position| self.binding(position)).collect();
-        Saved { facts: self.store.facts().cloned().collect(), bindings }
+        Saved { facts: self.store.facts().cloned().collect(), bindings, next_serial: self.rows.next_serial }
     }
 
     /// How a committed operation changed [`Saved::bindings`]: `None` for those that went.
@@ -91,6 +93,7 @@ impl Engine {
             let Binding { holds, fired, active, deadline, .. } = *binding;
             engine.rows.set(position, Status { holds, fired, active, deadline: deadline.unwrap_or(NEVER) });
         }
+        engine.rows.next_serial = engine.rows.next_serial.max(saved.next_serial);
         Ok(engine)
     }
 }

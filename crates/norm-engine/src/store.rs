@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::Program;
 use crate::circuit::Signals;
-use crate::program::{Definition, Kind, hash_args};
+use crate::definition::{Definition, Kind, hash_args};
 
 /// The position under which facts are kept whose predicate the program does not mention.
 pub(crate) const UNMENTIONED: u32 = u32::MAX;

@@ -100,6 +100,8 @@ pub struct SanctionRule {
     pub condition: Term,
     /// The fact that it adds.
     pub sanction: Term,
+    /// Where its head is written.
+    pub span: Span,
     /// How many variables it has.
     pub width: usize,
 }
@@ -163,6 +165,23 @@ impl Scope {
             _ => {}
         }
         Err(parser.errors)
+    }
+
+    /// The formulas of its own statements, each with an offset at or before which it starts.
+    pub(crate) fn formulas(&self) -> impl Iterator<Item = (usize, &Term)> {
+        let norms = self.norms.iter().flat_map(|norm| {
+            let own = match &norm.consequence {
+                Consequence::Deontic(deontic) => vec![&deontic.maintenance, &deontic.aim, &deontic.deadline],
+                Consequence::Assert(fact) => vec![fact],
+                Consequence::Fail(_) => Vec::new(),
+            };
+            own.into_iter().chain([&norm.condition]).map(|formula| (norm.span.end, formula))
+        });
+        let rules = self.clauses.iter().scan(0, |start, clause| {
+            *start = clause.head().place().unwrap_or(*start);
+            Some((*start, crate::ground::body(clause)))
+        });
+        rules.chain(norms).chain(self.sanction_rules.iter().map(|rule| (rule.span.end, &rule.condition)))
     }
 
     /// The scopes from this one down to the one with this name: all that an engine for it runs.
@@ -317,7 +336,9 @@ impl Parser {
     }
 
     fn sanction_rule(&mut self) -> Result<SanctionRule, Diagnostic> {
+        let start = self.reader.position();
         let head = self.reader.literal()?;
+        let span = self.reader.span_from(start);
         let condition = if self.reader.eat(":") { self.reader.formula()? } else { Term::boolean(true) };
         self.reader.expect("->")?;
         let start = self.reader.position();
@@ -326,6 +347,6 @@ impl Parser {
             return Err(self.error(start, "a sanction rule concludes `sanction(Agent, What)`"));
         }
         self.reader.expect(".")?;
-        Ok(SanctionRule { head, condition, sanction, width: self.reader.width() })
+        Ok(SanctionRule { head, condition, sanction, span, width: self.reader.width() })
     }
 }

@@ -4,7 +4,7 @@ use obligo_logic::{Compare, Op, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ground::body;
-use crate::program::{Kind, Predicates};
+use crate::definition::{Kind, Predicates};
 
 /// How many rules are written out for one formula before the rest is taken as unknown.
 const BUDGET: usize = 300;

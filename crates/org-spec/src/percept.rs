@@ -81,25 +81,25 @@ impl Scheme {
             let goals = names(mission.goals.iter().map(|goal| &self.goals[*goal].id));
             literal!("mission", &mission.id, min, max, goals, names(&mission.preferred))
         });
-        let root = self.root.map_or(atom!("no_goal"), |root| self.goal_percept(root));
+        let assigned = self.in_missions();
+        let root = self.root.map_or(atom!("no_goal"), |root| self.goal_percept(root, &assigned));
         literal!("scheme_specification", &self.id, root, Term::list(missions), properties(&self.properties))
     }
 
-    fn goal_percept(&self, position: GoalId) -> Term {
+    fn goal_percept(&self, position: GoalId, assigned: &[bool]) -> Term {
         let goal = &self.goals[position];
-        let in_no_mission =
-            || goal.plan.is_some() && !self.missions.iter().any(|mission| mission.goals.contains(&position));
         let min = match goal.min {
             Some(min) => Term::Num(min.into()),
-            None if in_no_mission() => Term::Num(0.0),
+            None if goal.plan.is_some() && !assigned[position] => Term::Num(0.0),
             None => atom!("all"),
         };
         let ttf = Term::string(goal.ttf.as_ref().map_or("infinity", |ttf| &ttf.text));
         let arguments = Term::list(goal.arguments.iter().map(|(name, _)| Term::string(name)));
         let plan = goal.plan.as_ref().map_or(atom!("noplan"), |plan| {
-            let goals = Term::list(plan.goals.iter().map(|sub| self.goal_percept(*sub)));
+            let goals = Term::list(plan.goals.iter().map(|sub| self.goal_percept(*sub, assigned)));
             literal!("plan", Sym::new(plan.operator.name()), goals)
         });
+        let location = goal.location.as_ref().filter(|place| !place.is_empty());
         literal!(
             "goal",
             &goal.id,
@@ -109,6 +109,6 @@ impl Scheme {
             ttf,
             arguments,
             plan
-        )
+        ).with_annotations(location.map(|place| literal!("location", Term::string(place))))
     }
 }

@@ -66,6 +66,13 @@ impl Group {
 }
 
 impl Scheme {
+    /// For each goal, whether some mission has it.
+    pub(crate) fn in_missions(&self) -> Vec<bool> {
+        let mut found = vec![false; self.goals.len()];
+        self.missions.iter().flat_map(|mission| &mission.goals).for_each(|goal| found[*goal] = true);
+        found
+    }
+
     /// For each goal, the goals that it needs, each once.
     ///
     /// Those are its `depends-on` goals, and: with a sequence plan, its last sub-goal; with another

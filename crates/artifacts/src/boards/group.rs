@@ -55,7 +55,7 @@ impl Environment {
         self.related(id, &literal!("subgroup", ANY, ANY, ANY), 0)
     }
 
-    fn schemes(&self, id: Id) -> Vec<Id> {
+    pub(super) fn schemes(&self, id: Id) -> Vec<Id> {
         self.related(id, &literal!("responsible", ANY, ANY), 1)
     }
 
@@ -81,7 +81,7 @@ impl Environment {
     }
 
     /// `me` is the agent to judge it as, unless it cannot be refused.
-    fn leave_role(&mut self, me: Option<&Term>, id: Id, play: &Term) -> Result<(), Failure> {
+    pub(super) fn leave_role(&mut self, me: Option<&Term>, id: Id, play: &Term) -> Result<(), Failure> {
         if !self.retract(id, play)? {
             return Ok(());
         }
@@ -228,48 +228,6 @@ impl Environment {
         Ok(changed)
     }
 
-    fn groups(&self) -> impl Iterator<Item = Id> {
-        self.workspaces
-            .values()
-            .flat_map(|own| own.by_kind.range((Kind::Group, 0)..(Kind::Scheme, 0)))
-            .map(|(_, id)| *id)
-    }
-
-    /// The roles that an agent plays in any group, and the roles that those extend.
-    pub fn roles_of(&self, agent: &Sym) -> Vec<Sym> {
-        let query = literal!("fplay", agent, Term::Var(0, None), ANY);
-        let mut roles: Vec<Sym> = self
-            .groups()
-            .flat_map(|id| self.solutions(id, &query))
-            .map(|found| found.args()[1].to_name())
-            .collect();
-        roles.sort();
-        roles.dedup();
-        roles
-    }
-
-    /// Takes the roles and missions of an agent that has ended.
-    pub(crate) fn withdraw(&mut self, agent: &Sym) {
-        let held = |id: Id| {
-            self.facts(id, &literal!("play", agent, ANY, ANY)).into_iter().map(move |play| (id, play))
-        };
-        let plays: Vec<_> = self.groups().flat_map(held).collect();
-        if plays.is_empty() {
-            return;
-        }
-        self.trace_clock(false);
-        let withdrawn = plays.into_iter().try_for_each(|(id, play)| {
-            self.schemes(id)
-                .into_iter()
-                .try_for_each(|scheme| self.retract_all(scheme, &literal!("agent_committed", agent, ANY)))?;
-            self.leave_role(None, id, &play)
-        });
-        self.warnings
-            .extend(withdrawn.err().map(|failure| obligo_logic::Diagnostic::warning(failure.to_string())));
-        self.force_all();
-        self.commit(agent);
-        self.trace(crate::Line::Death(agent.clone()), None);
-    }
 }
 
 fn in_subgroup(play: &Term) -> Term {

@@ -5,6 +5,8 @@ mod announce;
 mod group;
 mod making;
 mod normative;
+mod players;
+mod query;
 mod scheme;
 mod show;
 mod transaction;
@@ -16,6 +18,7 @@ use obligo_norm_engine::Engine;
 use smallvec::SmallVec;
 
 pub(crate) use normative::compile;
+pub(crate) use players::Players;
 pub use show::Unfinished;
 pub(crate) use show::{any_shows, own_name_in, properties, shows};
 pub(crate) use transaction::Transaction;
@@ -203,7 +206,7 @@ impl Environment {
             }
             (Kind::Group, (operation, args)) => self.group_operation(&me, id, operation, args)?,
             (Kind::Scheme, (operation, args)) => self.scheme_operation(&me, id, operation, args)?,
-            (Kind::Norms, (operation, args)) => self.normative_operation(id, operation, args)?,
+            (Kind::Norms, (operation, args)) => self.normative_operation(&me, id, operation, args)?,
             _ => false,
         };
         if known { Ok(None) } else { Err(self.no_such_operation(id, kind, written)) }

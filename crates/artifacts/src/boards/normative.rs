@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use obligo_logic::{Source, Term};
+use obligo_logic::{Source, Term, sym};
 use obligo_norm_engine::{Engine, Scope};
 
 use super::{Loaded, Of, literal_argument};
@@ -53,6 +53,7 @@ impl Environment {
     /// Says whether it is an operation of this board.
     pub(super) fn normative_operation(
         &mut self,
+        me: &Term,
         board: Id,
         operation: &str,
         args: &[Term],
@@ -77,11 +78,18 @@ impl Environment {
             })
         };
         match (operation, args) {
-            ("addFact", [arg]) => drop(self.assert(id, fact(arg)?)?),
-            ("removeFact", [arg]) => match fact(arg)? {
-                ground if ground.is_ground() => drop(self.retract(id, &ground)?),
-                pattern => self.retract_all(id, &pattern)?,
-            },
+            ("addFact" | "removeFact", [arg]) => {
+                let (fact, adds) = (fact(arg)?, operation == "addFact");
+                let name = if adds { sym!("addFact") } else { sym!("removeFact") };
+                if self.board(id).is_some_and(|own| own.engine.program().judges(&name)) {
+                    self.judge(id, &Term::literal_of(name, [me.clone(), fact.clone()]))?;
+                }
+                match fact {
+                    _ if adds => drop(self.assert(id, fact)?),
+                    ground if ground.is_ground() => drop(self.retract(id, &ground)?),
+                    pattern => self.retract_all(id, &pattern)?,
+                }
+            }
             ("load", [program, scope @ ..]) if scope.len() <= 1 => {
                 self.load(id, &program.text(), scope.first())?
             }

@@ -14,7 +14,7 @@ const ANY: Term = Term::Any;
 pub(crate) fn properties(kind: Kind) -> &'static [(Sym, usize)] {
     static ORGANISATION: [(Sym, usize); 4] =
         [(sym!("specification"), 1), (sym!("group"), 3), (sym!("scheme"), 3), (sym!("normative_board"), 2)];
-    static GROUP: [(Sym, usize); 7] = [
+    static GROUP: [(Sym, usize); 8] = [
         (sym!("specification"), 1),
         (sym!("play"), 3),
         (sym!("formationStatus"), 1),
@@ -22,6 +22,7 @@ pub(crate) fn properties(kind: Kind) -> &'static [(Sym, usize)] {
         (sym!("responsibleFor"), 3),
         (sym!("subgroups"), 1),
         (sym!("parentGroup"), 1),
+(sym!("prohibition"), 4),
     ];
     static SCHEME: [(Sym, usize); 8] = [
         (sym!("specification"), 1),
@@ -216,10 +217,11 @@ impl Environment {
     pub(super) fn goal_state(&self, id: Id, atom: &Term, lists: Wanted) -> Term {
         let (goal, agent, mission) = (&atom.args()[0], Term::Var(0, None), Term::Var(1, None));
         let agents = |at: u32, query: &dyn Fn() -> Term| {
-            let (Some(board), true) = (self.board(id), lists >> at & 1 == 1) else { return ANY };
-            let found =
-                Solver::new(&mut Bindings::with_slots(2), board.engine.world()).all(&agent, &query(), 0);
-            Term::list(found.unwrap_or_default().into_iter().collect::<indexmap::IndexSet<Term>>())
+            if lists >> at & 1 == 0 {
+                return ANY;
+            }
+            let found = self.search(id, 2, |solver, _| solver.all(&agent, &query(), 0).unwrap_or_default());
+            Term::list(found.into_iter().collect::<indexmap::IndexSet<Term>>())
         };
         let committed = agents(2, &|| {
             Term::conjunction([

@@ -1,9 +1,9 @@
 //! One operation across any number of boards: all of it stands, or none of it.
 
-use obligo_logic::{Bindings, Solver, Sym, Term};
+use obligo_logic::{Sym, Term};
 use obligo_norm_engine::{Engine, Event, Work};
 
-use crate::environment::{Body, Id};
+use crate::environment::{Body, Id, Kind};
 use crate::{Environment, Failure};
 
 /// How many idle [`Work`]s are kept for the next operation.
@@ -92,11 +92,6 @@ impl Environment {
         Ok(())
     }
 
-    /// The added facts of a board that match a pattern.
-    pub(super) fn facts(&self, id: Id, pattern: &Term) -> Vec<Term> {
-        self.board(id).map(|board| board.engine.facts_matching(pattern)).unwrap_or_default()
-    }
-
     /// The facts with this functor that the running operation has added to a board.
     pub(super) fn added(&self, id: Id, name: &str) -> Vec<Term> {
         let work = self.board(id).and_then(|board| self.transaction.open.get(board.open? as usize));
@@ -105,20 +100,6 @@ impl Environment {
             _ => None,
         });
         added.collect()
-    }
-
-    /// The solutions of a query on a board, each as the query with its values.
-    pub(super) fn solutions(&self, id: Id, query: &Term) -> Vec<Term> {
-        let mut bindings = Bindings::with_slots(query.width());
-        self.board(id)
-            .and_then(|board| Solver::new(&mut bindings, board.engine.world()).all(query, query, 0).ok())
-            .unwrap_or_default()
-    }
-
-    pub(super) fn holds(&self, id: Id, query: &Term) -> bool {
-        let mut bindings = Bindings::with_slots(query.width());
-        self.board(id)
-            .is_some_and(|board| Solver::new(&mut bindings, board.engine.world()).holds(query, 0) == Ok(true))
     }
 
     /// Settles every board that the operation has changed, and starts the schemes that waited for it.
@@ -131,7 +112,7 @@ impl Environment {
                 if unsettled {
                     self.settle(id)?;
                 }
-                if self.artifacts[&id].kind == crate::environment::Kind::Group {
+                if self.artifacts[&id].kind == Kind::Group {
                     again |= self.follow_up(agent, id)?;
                 }
                 next += 1;
@@ -169,6 +150,9 @@ impl Environment {
             let before = std::mem::replace(&mut board.alarm, alarm);
             self.move_alarm(*id, before, alarm);
             self.warnings.append(&mut work.warnings);
+            if self.artifacts[id].kind == Kind::Group {
+                self.players.update(*id, work);
+            }
             self.record_work(*id, work, agent);
             self.open_views(*id, work);
         }

@@ -8,7 +8,7 @@ mod scheme;
 mod text;
 mod words;
 
-use obligo_logic::{Span, Sym, Term};
+use obligo_logic::{Diagnostic, Sym, Term};
 
 use crate::{Bounds, Duration, Embedded, Group, Link, Management, NormCondition, Spec};
 use refusals::Rule;
@@ -24,12 +24,20 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    /// Where in the XML a span of the program was written, if it is the user's own text.
-    pub fn origin(&self, spec: &Spec, span: &Span) -> Option<Span> {
-        let (start, embedded) = self.embedded.iter().rev().find(|(start, _)| *start <= span.start)?;
+    /// The user's own text that an offset of the program is in, and where that text starts. An error at
+    /// its end is found at the next token, so a few bytes more count.
+    pub fn embedded_at(&self, offset: usize) -> Option<(usize, &Embedded)> {
+        let (start, embedded) = &self.embedded[self.embedded.partition_point(|(start, _)| *start <= offset).checked_sub(1)?];
+        let between = self.text.get(start + embedded.text.len()..offset).unwrap_or_default();
+        between.trim_start_matches([' ', '\n', ')']).is_empty().then_some((*start, embedded))
+    }
+
+    /// A finding about the program, moved to the XML if it is about the user's own text.
+    pub fn relocate(&self, finding: Diagnostic) -> Diagnostic {
+        let Some((_, span)) = finding.place.clone() else { return finding };
+        let Some((start, embedded)) = self.embedded_at(span.start) else { return finding };
         let inside = |offset: usize| (offset - start).min(embedded.text.len());
-        Some(embedded.span_of(&spec.source, inside(span.start)..inside(span.end)))
-            .filter(|_| span.start <= start + embedded.text.len() + 16)
+        finding.at(&embedded.source, embedded.span_of(&embedded.source, inside(span.start)..inside(span.end)))
     }
 }
 

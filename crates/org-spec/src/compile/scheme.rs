@@ -25,8 +25,7 @@ pub(super) fn write(out: &mut Text, spec: &Spec, position: usize) {
 }
 
 fn goals(out: &mut Text, scheme: &Scheme) {
-    let mut in_mission = vec![false; scheme.goals.len()];
-    scheme.missions.iter().flat_map(|mission| &mission.goals).for_each(|goal| in_mission[*goal] = true);
+    let in_mission = scheme.in_missions();
     let id = |goal: usize| name(&scheme.goals[goal].id);
     out.heading("Goals");
     for (position, (goal, needs)) in scheme.goals.iter().zip(scheme.needs()).enumerate() {

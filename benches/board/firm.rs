@@ -27,7 +27,8 @@ pub fn specification(stages: &[usize]) -> String {
     }
     let (mut roles, mut missions, mut norms) = (String::new(), String::new(), String::new());
     for n in 0..MISSIONS {
-        let goals: String = (n..leaves).step_by(MISSIONS).map(|leaf| format!("<goal id='g{leaf}'/>")).collect();
+        let goals: String =
+            (n..leaves).step_by(MISSIONS).map(|leaf| format!("<goal id='g{leaf}'/>")).collect();
         write!(roles, "<role id='r{n}' min='1'/>").unwrap();
         write!(missions, "<mission id='m{n}' min='1'>{goals}</mission>").unwrap();
         write!(norms, "<norm id='n{n}' type='obligation' role='r{n}' mission='m{n}'/>").unwrap();
@@ -50,7 +51,7 @@ pub fn interests(triggers: &[&str]) -> Arc<Interests> {
     let mut interests = Interests::default();
     for trigger in triggers {
         let pattern = Term::parse(trigger).unwrap();
-        let me = pattern.args().iter().find(|arg| arg.to_string() == "Me");
+        let me = pattern.args().first().filter(|_| trigger.contains("(Me,"));
         interests.add(Interest::of(Change::Add, &pattern, me));
     }
     Arc::new(interests)
@@ -82,7 +83,8 @@ impl Firm {
             org: Term::Any,
             group: Term::Any,
         };
-        firm.org = firm.make(Term::parse(r#"makeArtifact(org,"ora4mas.nopl.OrgBoard",["firm.xml"],_)"#).unwrap());
+        firm.org =
+            firm.make(Term::parse(r#"makeArtifact(org,"ora4mas.nopl.OrgBoard",["firm.xml"],_)"#).unwrap());
         firm.group = firm.make(Term::parse("createGroup(team,staff,_)").unwrap());
         for agent in 0..agents {
             firm.call(agent, &on(&firm.group, literal!("adoptRole", name("r", agent % MISSIONS))));

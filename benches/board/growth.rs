@@ -97,7 +97,11 @@ pub fn joins() {
                     (0..2).for_each(|n| desk.add(literal!("on_duty", name("nurse", 2 * ward + n), ward)));
                 }
                 desk.add(literal!("admitted", patient, ward));
-                desk.add(if patient < size / 2 { literal!("critical", patient) } else { literal!("seen", patient) });
+                desk.add(if patient < size / 2 {
+                    literal!("critical", patient)
+                } else {
+                    literal!("seen", patient)
+                });
             }
         });
         assert_eq!(desk.open_obligations(), size);

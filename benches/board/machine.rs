@@ -22,14 +22,16 @@ pub struct Machine<'s> {
 impl<'s> Machine<'s> {
     pub fn new(stages: &'s [usize]) -> Self {
         let done = vec![false; stages.iter().sum()];
-        let mut machine = Self { later: stages, enabled: 0..0, open: 0, done, events: Vec::with_capacity(32) };
+        let mut machine =
+            Self { later: stages, enabled: 0..0, open: 0, done, events: Vec::with_capacity(32) };
         machine.next_stage();
         machine
     }
 
     fn next_stage(&mut self) {
         if let Some((width, later)) = self.later.split_first() {
-            (self.enabled, self.open, self.later) = (self.enabled.end..self.enabled.end + width, *width, later);
+            (self.enabled, self.open, self.later) =
+                (self.enabled.end..self.enabled.end + width, *width, later);
             self.events.extend(self.enabled.clone().map(|leaf| Event::Owed(leaf % MISSIONS, leaf)));
         }
     }

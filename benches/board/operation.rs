@@ -56,10 +56,13 @@ pub fn operation() {
 }
 
 pub fn life() {
-    println!("A 20-goal scheme from createScheme to destroyScheme, with the percepts of 6 observers (median)");
+    println!(
+        "A 20-goal scheme from createScheme to destroyScheme, with the percepts of 6 observers (median)"
+    );
     let mut firm = Firm::new(&STAGES, MISSIONS);
     let worker = ["schemes(Now)", "obligation(Me,_,Aim,_)"];
-    let (manager, worker) = (interests(&[worker[0], worker[1], "goalState(S,G,_,_,satisfied)"]), interests(&worker));
+    let (manager, worker) =
+        (interests(&[worker[0], worker[1], "goalState(S,G,_,_,satisfied)"]), interests(&worker));
     for agent in 0..MISSIONS {
         firm.environment.set_interests(&firm.agents[agent], if agent == 0 { &manager } else { &worker });
         firm.call(agent, &literal!("focus", &firm.group));
@@ -68,7 +71,10 @@ pub fn life() {
         let (scheme, norms) = (name("s", number), name("team.s", number));
         timed(|| {
             let board = firm.make(on(&firm.org, literal!("createScheme", &scheme, sym!("job"), Term::Any)));
-            firm.call(0, &on(&board, literal!("setArgumentValue", sym!("all"), Term::string("Order"), number)));
+            firm.call(
+                0,
+                &on(&board, literal!("setArgumentValue", sym!("all"), Term::string("Order"), number)),
+            );
             firm.call(0, &on(&firm.group, literal!("addScheme", &scheme)));
             for agent in 0..MISSIONS {
                 firm.call(agent, &literal!("focus", &scheme));

@@ -234,7 +234,8 @@ impl Environment {
     fn tell_all(&mut self, agent: &Sym, id: Id, namespace: Option<&Sym>, change: Change) {
         let entry = &self.artifacts[&id];
         let mut patterns: SmallVec<[Term; 4]> = SmallVec::new();
-        if self.presences.get(agent).is_some_and(|presence| presence.interests.everything) {
+        let everything = self.presences.get(agent).is_some_and(|presence| presence.interests.everything);
+        if everything {
             patterns.extend(self.property_patterns(entry));
         } else {
             let interests = self
@@ -257,11 +258,8 @@ impl Environment {
                 Ok(false)
             });
         }
-        if self.wants(
-            agent,
-            change,
-            &literal!("focusing", Term::Any, Term::Any, Term::Any, Term::Any, Term::Any, Term::Any),
-        ) {
+        if everything || self.interests_of(agent).any(|own| own.is_about(&obligo_logic::sym!("focusing"), 6))
+        {
             percepts.push(self.focusing_percept(entry, namespace));
         }
         self.observer_steps += bindings.work + percepts.len() as u64;
@@ -289,18 +287,23 @@ impl Environment {
         namespace: Option<&Sym>,
         is_signal: bool,
     ) -> Term {
-        percept.edit(|parts: &mut Parts| {
-            parts.namespace = namespace.map(Term::from);
-            let [id, name] = entry.origin.get_or_init(|| {
-                [literal!("artifact_id", &entry.handle), literal!("artifact_name", &entry.name)]
-            });
-            let Marks { property, signal, source } = &self.workspaces[&entry.workspace].marks;
-            parts.annotations.insert_many(0, [id.clone(), name.clone()]);
-            let kind = if is_signal { signal } else { property };
-            parts
-                .annotations
-                .extend([kind, source, &self.workspaces[&entry.workspace].annotation].map(Term::clone));
-        })
+        let origin = || [literal!("artifact_id", &entry.handle), literal!("artifact_name", &entry.name)];
+        let workspace = &self.workspaces[&entry.workspace];
+        let Marks { property, signal, source } = &workspace.marks;
+        let marks = [if is_signal { signal } else { property }, source, &workspace.annotation];
+        // This is most often their order, so they need no sorting.
+        let annotations = entry.origin.get_or_init(origin).iter().chain(percept.annotations()).chain(marks);
+        match percept.as_compound() {
+            Some(plain) if percept.is_literal() && !plain.negated() && namespace.is_none() => {
+                let mut items = SmallVec::<[Term; 12]>::new();
+                plain.args().iter().chain(annotations).for_each(|item| items.push(item.clone()));
+                Term::literal_from(plain.name().clone(), plain.args().len(), &mut items)
+            }
+            _ => percept.edit(|parts: &mut Parts| {
+                (parts.annotations, parts.namespace) =
+                    (annotations.cloned().collect(), namespace.map(Term::from));
+            }),
+        }
     }
 
     /// Whether anybody could react to a change of a property of this predicate.

@@ -55,8 +55,19 @@ impl Predicate {
     }
 
     /// Whether a literal is of this predicate.
-    #[inline]
+    #[inline(always)]
     pub fn covers(&self, literal: &Term) -> bool {
+        match literal {
+            Term::Compound(plain) if plain.is_bare() && self.namespace.is_none() => {
+                *plain.name() == self.name
+                    && plain.args().len() == usize::from(self.arity)
+                    && plain.negated() == self.negated
+            }
+            _ => self.covers_any(literal),
+        }
+    }
+
+    fn covers_any(&self, literal: &Term) -> bool {
         self.names(literal) && literal.namespace().and_then(Term::name) == self.namespace.as_ref()
     }
 }

@@ -41,10 +41,13 @@ impl Shape {
     ) {
         for (at, arg) in args.iter().enumerate().take(15) {
             let (arg, base) = bindings.look(arg, base);
+            if arg.is_variable() {
+                continue;
+            }
             let here = path.0 | (at as u16 + 1) << (4 * path.1);
             if key.len() == 8 {
                 return;
-            } else if arg.is_constant() {
+            } else if matches!(arg, Term::Atom(_) | Term::Num(_)) || arg.is_constant() {
                 self.0 |= u128::from(here) << (16 * key.len());
                 key.push(arg);
             } else if path.1 < 3 && arg.op() == Some(Op::Literal) {
@@ -63,15 +66,51 @@ impl Shape {
         let mut key = Key::new();
         let mut paths = self.0;
         while paths != 0 {
-            let (mut term, mut path) = (fact, paths as u16);
-            while path != 0 {
-                term = term.args().get(usize::from(path & 15) - 1)?;
-                path >>= 4;
-            }
-            key.push(term);
+            key.push(at_path(fact, paths as u16)?);
             paths >>= 16;
         }
         Some(key)
+    }
+}
+
+#[inline(always)]
+fn at_path(mut term: &Term, mut path: u16) -> Option<&Term> {
+    while path != 0 {
+        term = term.args().get(usize::from(path & 15) - 1)?;
+        path >>= 4;
+    }
+    Some(term)
+}
+
+/// Stands in for an index where there are few clauses: the position and the hash of the first and the
+/// last argument that a goal has bound to a name or a number.
+#[derive(Clone, Copy)]
+pub(crate) struct Sieve([(usize, u64); 2]);
+
+impl Sieve {
+    /// It lets all clauses pass.
+    pub const OPEN: Self = Self([(usize::MAX, 0); 2]);
+
+    #[inline(always)]
+    pub fn of(bindings: &Bindings, goal: &Term, base: u32) -> Self {
+        let (mut sieve, mut next) = (Self::OPEN, 0);
+        for (at, arg) in goal.args().iter().enumerate() {
+            if let value @ (Term::Atom(_) | Term::Num(_)) = bindings.look(arg, base).0 {
+                sieve.0[std::mem::replace(&mut next, 1)] = (at, value.code());
+            }
+        }
+        sieve
+    }
+
+    /// Whether a clause might match the goal.
+    #[inline(always)]
+    pub fn passes(&self, clause: &Term) -> bool {
+        let args = clause.head().args();
+        let fits = |(at, code): (usize, u64)| match args.get(at) {
+            Some(value @ (Term::Atom(_) | Term::Num(_))) => value.code() == code,
+            _ => true,
+        };
+        fits(self.0[0]) && fits(self.0[1])
     }
 }
 
@@ -81,9 +120,10 @@ fn hash(key: &Key<'_>) -> u64 {
 }
 
 /// Equality that leaves out annotations at every depth, as the hash does.
-#[inline]
-fn alike(a: &Term, b: &Term) -> bool {
+#[inline(always)]
+pub(crate) fn alike(a: &Term, b: &Term) -> bool {
     match (a, b) {
+        (Term::Atom(a), Term::Atom(b)) => a == b,
         (Term::Compound(_), _) | (_, Term::Compound(_)) | (Term::List(..), Term::List(..)) => {
             composites_alike(a, b)
         }
@@ -173,7 +213,12 @@ impl Index {
 
     #[inline]
     fn is_for(shape: Shape, key: &Key<'_>, fact: &Term) -> bool {
-        shape.key_of(fact).is_some_and(|own| own.iter().zip(key).all(|(a, b)| alike(a, b)))
+        let mut paths = shape.0;
+        key.iter().all(|wanted| {
+            let path = paths as u16;
+            paths >>= 16;
+            at_path(fact, path).is_some_and(|own| alike(own, wanted))
+        })
     }
 
     #[inline]

@@ -36,9 +36,10 @@ impl Term {
     }
 
     /// A hash that leaves out annotations, so that terms which unify without variables agree on it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn code(&self) -> u64 {
         match self {
+            Self::Num(value) if value.is_nan() => 1,
             Self::Num(value) => (value + 0.0).to_bits().rotate_left(20),
             Self::Atom(name) => name.code().into(),
             _ => self.code_of_composite(),
@@ -75,7 +76,7 @@ pub(crate) fn same_head(a: &Compound, b: &Compound) -> bool {
 }
 
 impl PartialEq for Term {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Atom(a), Self::Atom(b)) => a == b,
@@ -86,6 +87,7 @@ impl PartialEq for Term {
     }
 }
 
+#[inline(never)]
 fn composites_equal(left: &Term, right: &Term) -> bool {
     match (left, right) {
         (Term::Compound(a), Term::Compound(b)) => {

@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use crate::index::{Chain, Index, Key, Links, NONE, Shape};
-use crate::{Bindings, Next, Op, Outcome, Solver, Term};
+use crate::index::{Chain, Index, Key, Links, NONE, Shape, Sieve, alike};
+use crate::{Bindings, Compound, Next, Op, Outcome, Solver, Term};
 
 /// Up to this many clauses are scanned, which is faster and smaller than an index.
 const SMALL: usize = 8;
@@ -185,6 +185,37 @@ fn walk(chain: Chain, links: &Links) -> impl Iterator<Item = u32> {
     std::iter::successors(some(chain.first), move |row| some(links.after(*row)))
 }
 
+/// Whether each argument of a goal is a simple value, or a variable that stands nowhere else in it.
+fn is_simple(bindings: &Bindings, goal: &Term, base: u32) -> bool {
+    let mut free = smallvec::SmallVec::<[u32; 8]>::new();
+    let simple = |arg: &Term| match bindings.resolve(arg, base) {
+        Ok(value) => matches!(value, Term::Any | Term::Num(_) | Term::Atom(_) | Term::Str(_) | Term::Nil),
+        Err(slot) if free.contains(&slot) => false,
+        Err(slot) => {
+            free.push(slot);
+            true
+        }
+    };
+    goal.args().len() <= 8
+        && goal.as_compound().is_none_or(Compound::is_bare)
+        && goal.args().iter().all(simple)
+}
+
+/// The number of solutions of a simple goal among a few clauses, if they are all ground facts.
+fn count_among(clauses: &[Term], bindings: &Bindings, goal: &Term, base: u32) -> Option<usize> {
+    if !clauses.is_empty() && (!is_simple(bindings, goal, base) || clauses.iter().any(is_open)) {
+        return None;
+    }
+    let mut matching = u32::MAX.checked_shr(32 - clauses.len() as u32).unwrap_or(0);
+    for (position, arg) in goal.args().iter().enumerate() {
+        let value = bindings.look(arg, base).0;
+        for (at, fact) in clauses.iter().enumerate().take_while(|_| !value.is_variable()) {
+            matching &= !(u32::from(!alike(value, fact.args().get(position)?)) << at);
+        }
+    }
+    Some(matching.count_ones() as usize)
+}
+
 impl Relation {
     /// A relation with no clauses.
     pub const fn new() -> Self {
@@ -308,8 +339,10 @@ impl Relation {
     ) -> Outcome {
         match &self.0 {
             Repr::Small(clauses) => {
+                let sieve =
+                    if clauses.len() > 1 { Sieve::of(solver.bindings, goal, base) } else { Sieve::OPEN };
                 for clause in clauses {
-                    if visit(solver, clause)? {
+                    if sieve.passes(clause) && visit(solver, clause)? {
                         return Ok(true);
                     }
                 }
@@ -335,22 +368,12 @@ impl Relation {
     /// The number of solutions of a goal, if an index tells it: each argument is bound or is a variable
     /// that stands nowhere else in the goal.
     pub fn count(&self, bindings: &Bindings, goal: &Term, base: u32) -> Option<usize> {
-        let Repr::Large(table) = &self.0 else { return self.is_empty().then_some(0) };
-        if table.open.0.len > 0
-            || goal.args().len() > 8
-            || goal.as_compound().is_some_and(|goal| !goal.is_bare())
-        {
-            return None;
-        }
-        let mut free = smallvec::SmallVec::<[Term; 4]>::new();
-        for arg in goal.args() {
-            match bindings.peek(arg, base).0.into_owned() {
-                variable @ Term::Var(..) if !free.contains(&variable) => free.push(variable),
-                Term::Any | Term::Num(_) | Term::Atom(_) | Term::Str(_) | Term::Nil => {}
-                _ => return None,
-            }
-        }
-        Some(table.candidates(bindings, goal, base).0.len as usize)
+        let table = match &self.0 {
+            Repr::Small(clauses) => return count_among(clauses, bindings, goal, base),
+            Repr::Large(table) => table,
+        };
+        (table.open.0.len == 0 && is_simple(bindings, goal, base))
+            .then(|| table.candidates(bindings, goal, base).0.len as usize)
     }
 
     /// How many clauses [`scan`](Self::scan) would visit for a goal.

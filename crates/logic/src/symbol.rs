@@ -112,7 +112,26 @@ impl Sym {
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn address(&self) -> usize {
+        match &self.0 {
+            Repr::Fixed(_, text) => std::ptr::from_ref(*text).addr(),
+            Repr::Counted(_, text) => text.heap_ptr().addr(),
+        }
+    }
+
+    #[inline(never)]
+    fn same_text(&self, other: &Self) -> bool {
+        self.as_str() == other.as_str()
+    }
+
+    /// Whether it is kept for good, so that dropping it does nothing.
+    #[inline(always)]
+    pub(crate) fn is_fixed(&self) -> bool {
+        matches!(self.0, Repr::Fixed(..))
+    }
+
+    #[inline(always)]
     pub(crate) fn code(&self) -> u32 {
         let (Repr::Fixed(hash, _) | Repr::Counted(hash, _)) = self.0;
         hash
@@ -120,11 +139,9 @@ impl Sym {
 }
 
 impl PartialEq for Sym {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        self.code() == other.code()
-            && (matches!((&self.0, &other.0), (Repr::Fixed(_, a), Repr::Fixed(_, b)) if std::ptr::eq(*a, *b))
-                || self.as_str() == other.as_str())
+        self.code() == other.code() && (self.address() == other.address() || self.same_text(other))
     }
 }
 
@@ -138,8 +155,10 @@ impl Hash for Sym {
 }
 
 impl Ord for Sym {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        self.as_str().cmp(other.as_str())
+        let (a, b) = (self.as_str().as_bytes(), other.as_str().as_bytes());
+        a.first().cmp(&b.first()).then_with(|| a.cmp(b))
     }
 }
 

@@ -13,7 +13,9 @@ impl Term {
     pub fn map_children(&self, mut change: impl FnMut(&Term) -> Term) -> Self {
         match self {
             Self::Compound(compound) => {
-                compound.with_items(&mut compound.items().iter().map(change).collect())
+                let mut items = Terms::new();
+                compound.items().iter().for_each(|item| items.push(change(item)));
+                compound.with_items(&mut items)
             }
             Self::List(..) => {
                 let items: Terms = self.items().iter().map(&mut change).collect();

@@ -65,7 +65,7 @@ impl Predicates {
         &self.all[position as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, literal: &Term) -> Option<(u32, &Definition)> {
         let position =
             self.positions.find(Predicate::code_of(literal), |at| self.get(*at).predicate.covers(literal))?;

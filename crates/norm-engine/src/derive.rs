@@ -3,7 +3,7 @@
 use obligo_logic::{Bindings, Diagnostic, Fault, Solver, Term};
 
 use crate::circuit::Source;
-use crate::ground::body;
+use crate::ground::Solved;
 use crate::seeds::Target;
 use crate::store::UNMENTIONED;
 use crate::work::Agenda;
@@ -21,7 +21,20 @@ pub(crate) fn trouble(norm: &Norm, fault: &Fault) -> Diagnostic {
 #[inline]
 pub(crate) fn prebind(bindings: &mut Bindings, width: usize, key: &[Term], values: &[Term]) -> bool {
     bindings.reset(width);
-    key.iter().zip(values).all(|(part, value)| bindings.unify(part, 0, value, 0))
+    for (part, value) in key.iter().zip(values) {
+        match part {
+            _ if matches!(value, Term::Any) => {}
+            // Nothing undoes these bindings, so they need no trail.
+            Term::Var(slot, _)
+                if matches!(bindings.slots[*slot as usize], Term::Any) && value.is_ground() =>
+            {
+                std::mem::forget(std::mem::replace(&mut bindings.slots[*slot as usize], value.clone()));
+            }
+            _ if bindings.unify(part, 0, value, 0) => {}
+            _ => return false,
+        }
+    }
+    true
 }
 
 impl Engine {
@@ -52,18 +65,16 @@ impl Engine {
                     if !matches!(seed.target, Target::Instances(norm) if self.rows.of_norm(norm).is_none()) {
                         let agenda = self
                             .choose(seed.target, [&mut work.rules, &mut work.assertions, &mut work.norms]);
-                        seed.sow(fact, &self.store, &mut work.bindings, &mut |key| {
-                            agenda.push(seed.target, key)
-                        });
+                        seed.sow(fact, &self.store, &mut work.bindings, agenda);
                     }
                 }
             }
         }
         for target in &self.store.program.always {
-            self.agenda(work, *target).push(*target, &mut std::iter::empty());
+            self.agenda(work, *target).close(*target);
         }
         for norm in &self.rows.unpredictable {
-            work.norms.push(Target::Instances(*norm), &mut std::iter::empty());
+            work.norms.close(Target::Instances(*norm));
         }
     }
 
@@ -81,9 +92,14 @@ impl Engine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn sow_atom(&self, work: &mut Work, node: u32) {
-        if let Some((literal, predicate)) = self.store.program.circuit.atoms.get(node as usize) {
+        let program = &*self.store.program;
+        if let Some((literal, predicate)) = program.circuit.atoms.get(node as usize)
+            && !(program.predicates.get(*predicate).seeds.is_empty()
+                && program.always.is_empty()
+                && self.rows.unpredictable.is_empty())
+        {
             self.sow(work, *predicate, literal);
         }
     }
@@ -117,8 +133,8 @@ impl Engine {
                 }
             }
             let Some((Target::Rule(position), values)) = work.rules.pop() else { return Ok(()) };
-            let rule = &self.store.program.solved[position as usize];
-            let Some((_, definition)) = self.store.program.predicates.find(rule.head()) else { continue };
+            let Solved { rule, predicate, .. } = &self.store.program.solved[position as usize];
+            let definition = self.store.program.predicates.get(*predicate);
             let mut atoms = std::mem::take(&mut work.scratch);
             if prebind(&mut work.bindings, rule.width(), rule.head().args(), values) {
                 let search = (&mut Solver::new(&mut work.bindings, &self.store), rule.head(), 0);
@@ -143,9 +159,10 @@ impl Engine {
             return false;
         };
         rules.iter().any(|position| {
-            let (rule, literal) = (&self.store.program.solved[*position as usize], self.store.atom(atom));
+            let Solved { rule, proof, .. } = &self.store.program.solved[*position as usize];
+            let literal = self.store.atom(atom);
             prebind(&mut work.bindings, rule.width(), rule.head().args(), literal.args())
-                && Solver::new(&mut work.bindings, &self.store).holds(body(rule), 0).unwrap_or_else(|fault| {
+                && Solver::new(&mut work.bindings, &self.store).holds(proof, 0).unwrap_or_else(|fault| {
                     work.warnings
                         .push(Diagnostic::warning(format!("`{literal}` cannot be evaluated: {fault}")));
                     false

@@ -6,7 +6,6 @@ use obligo_logic::{Diagnostic, End, Outcome, Solver, Term, Time, World};
 
 use crate::definition::Kind;
 use crate::rows::Rows;
-use crate::seeds::Target;
 use crate::store::{Store, UNMENTIONED};
 use crate::work::Undo;
 use crate::{Atoms, Consequence, Event, Instance, Modality, Program, Work};
@@ -55,9 +54,8 @@ impl Engine {
     /// An engine without facts, in which everything is yet to be solved.
     pub(crate) fn empty(program: &Arc<Program>, work: &mut Work) -> Self {
         let engine = Self { store: Store::new(program), rows: Rows::default() };
-        let rules = (0..program.solved.len() as u32).map(Target::Rule);
-        for target in rules.chain((0..program.norms.len() as u32).map(Target::Condition)) {
-            engine.agenda(work, target).push(target, &mut std::iter::empty());
+        for target in &program.opening {
+            engine.agenda(work, *target).close(*target);
         }
         engine
     }
@@ -79,7 +77,9 @@ impl Engine {
         for (pattern, condition, norm) in norms.into_iter().flatten() {
             work.bindings.reset(norm.width);
             let base = work.bindings.fresh(operation.width());
-            if !work.bindings.unify(pattern, 0, operation, base) {
+            if pattern.args().len() != operation.args().len()
+                || !work.bindings.unify_args(pattern, 0, operation, base)
+            {
                 continue;
             }
             let mut solver = Solver::new(&mut work.bindings, &self.store);
@@ -230,6 +230,8 @@ impl Engine {
             }
         }
         self.commit(work);
+        // The rows that went are those that the operation made.
+        self.rows.next_serial = work.dropped_rows.iter().copied().min().unwrap_or(self.rows.next_serial);
         work.clear();
     }
 
@@ -239,11 +241,11 @@ impl Engine {
         work: &Work,
         atoms: &Atoms,
     ) -> impl Iterator<Item = (&'e Term, bool)> + use<'e> {
-        let mut flipped: smallvec::SmallVec<[u32; 8]> =
-            work.flips.iter().copied().filter(|node| atoms.0.contains(node)).collect();
+        let (mut flipped, mut odd) =
+            (smallvec::SmallVec::<[u32; 16]>::new(), smallvec::SmallVec::<[u32; 16]>::new());
+        work.flips.iter().filter(|node| atoms.0.contains(node)).for_each(|node| flipped.push(*node));
         flipped.sort_unstable();
-        let odd: smallvec::SmallVec<[u32; 8]> =
-            flipped.chunk_by(|a, b| a == b).filter(|same| same.len() % 2 == 1).map(|same| same[0]).collect();
+        flipped.chunk_by(|a, b| a == b).filter(|same| same.len() % 2 == 1).for_each(|same| odd.push(same[0]));
         odd.into_iter().map(|atom| (self.store.atom(atom), self.store.signals.get(atom)))
     }
 
@@ -275,14 +277,12 @@ impl Engine {
     ) -> Outcome {
         let [agent, _, aim, _] = goal.args() else { return Ok(false) };
         let mut found = smallvec::SmallVec::<[u32; 8]>::new();
-        for (position, compiled) in (0..).zip(&self.store.program.norms) {
+        for position in self.rows.norms() {
+            let compiled = &self.store.program.norms[position as usize];
             let named = |modality: Modality| goal.name() == Some(&modality.name());
             let Some(deontic) = compiled.norm.deontic().filter(|deontic| named(deontic.modality)) else {
                 continue;
             };
-            if self.rows.of_norm(position).is_none() {
-                continue;
-            }
             let mark = solver.bindings.mark();
             let own = solver.bindings.fresh(compiled.norm.width);
             if solver.bindings.unify(agent, base, &deontic.agent, own)

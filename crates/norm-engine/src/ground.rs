@@ -54,9 +54,18 @@ impl Formula {
     }
 }
 
+/// A tabled rule that could not be wired.
+pub(crate) struct Solved {
+    pub rule: Term,
+    /// The position of its predicate.
+    pub predicate: u32,
+    /// What is left to prove of its body for an atom of its domain.
+    pub proof: Term,
+}
+
 /// The circuit, its state with all nodes false, and the rules that could not be wired. An atom of
 /// those is [`Source::Solved`] by the rules at its positions in that list.
-pub(crate) fn ground(predicates: &Predicates) -> Result<(Circuit, Signals, Vec<Term>), Diagnostic> {
+pub(crate) fn ground(predicates: &Predicates) -> Result<(Circuit, Signals, Vec<Solved>), Diagnostic> {
     let mut builder =
         Builder { predicates, numbers: FxHashMap::default(), atoms: Vec::new(), sources: Vec::new() };
     let tabled = || predicates.iter().filter(|(_, definition)| definition.kind == Kind::Tabled);
@@ -68,25 +77,39 @@ pub(crate) fn ground(predicates: &Predicates) -> Result<(Circuit, Signals, Vec<T
         })?);
     }
     let mut solved = Vec::new();
-    for rules in domains {
+    for ((predicate, _), rules) in tabled().zip(domains) {
         if let Some(formulas) = builder.wire_rules(&rules) {
             for (atom, alternatives) in formulas {
                 builder.sources[atom as usize] = builder.gate(Formula::join(false, alternatives));
             }
             continue;
         }
-        for (rule, atoms) in rules {
+        for (rule, atoms) in rules.into_iter().filter(|(_, atoms)| !atoms.is_empty()) {
             for atom in atoms {
                 match &mut builder.sources[atom as usize] {
                     Source::Solved(queries) => queries.push(solved.len() as u32),
                     other => *other = Source::Solved(smallvec![solved.len() as u32]),
                 }
             }
-            solved.push(rule.clone());
+            solved.push(Solved { rule: rule.clone(), predicate, proof: proof(rule, predicates) });
         }
     }
     let (circuit, signals) = builder.finish();
     Ok((circuit, signals, solved))
+}
+
+/// A rule's body, without the leading fixed conjuncts unless they bind something that the rest needs.
+fn proof(rule: &Term, predicates: &Predicates) -> Term {
+    let conjuncts = body(rule).conjuncts();
+    let (leading, rest) =
+        conjuncts.split_at(conjuncts.iter().take_while(|part| predicates.is_fixed(part)).count());
+    let mut needed = false;
+    for part in leading {
+        part.visit_variables(&mut |slot, _| {
+            needed |= !mentions(rule.head(), slot) && rest.iter().any(|later| mentions(later, slot));
+        });
+    }
+    if needed { body(rule).clone() } else { Term::conjunction(rest.iter().copied().cloned()) }
 }
 
 /// The body of a clause; that of a fact is `true`.
@@ -261,7 +284,7 @@ impl Builder<'_> {
     }
 }
 
-fn mentions(term: &Term, slot: u32) -> bool {
+pub(crate) fn mentions(term: &Term, slot: u32) -> bool {
     let mut found = false;
     term.visit_variables(&mut |other, _| found |= other == slot);
     found

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use obligo_logic::{Bindings, Facts, Op, Parts, Solver, Term, Time, literal, sym};
+use obligo_logic::{Bindings, Facts, Op, Solver, Term, Terms, Time, literal, sym};
 
 use crate::program::Compiled;
 use crate::rows::{NEVER, values};
@@ -72,8 +72,9 @@ impl Instance {
     /// A part of the norm, with the binding applied and its arithmetic done.
     fn apply(&self, part: &Term) -> Term {
         let (variables, values) = (self.compiled.row.args(), values(&self.tuple));
-        let bound = part.map_variables(&mut |_, variable| {
-            let known = variables.iter().position(|own| own == variable).map(|at| &values[at]);
+        let bound = part.map_variables(&mut |slot, variable| {
+            let is_it = |own: &Term| matches!(own, Term::Var(own, _) if *own == slot);
+            let known = variables.iter().position(is_it).map(|at| &values[at]);
             known.filter(|value| !value.is_variable()).unwrap_or(variable).clone()
         });
         if bound.has_expression() { simplified(&bound) } else { bound }
@@ -87,16 +88,17 @@ impl Instance {
     /// The [`term`](Self::term) with these annotations.
     pub fn term_with(&self, annotations: impl IntoIterator<Item = Term>) -> Term {
         let Some(deontic) = self.deontic() else { return Term::Any };
-        let mut parts = Parts::new(Op::Literal, deontic.modality.name());
+
         let aim = self
             .witness
             .as_ref()
             .map_or_else(|| self.apply(&deontic.aim), |witness| witness.args()[1].clone());
         let deadline =
             self.deadline().map_or_else(|| self.apply(&deontic.deadline), |time| Term::Num(time as f64));
-        parts.args.extend([self.agent(), self.apply(&deontic.maintenance), aim, deadline]);
-        parts.annotations.extend(annotations);
-        parts.build().renumbered()
+        let mut items = Terms::new();
+        let args = [self.agent(), self.apply(&deontic.maintenance), aim, deadline];
+        args.into_iter().chain(annotations).for_each(|item| items.push(item));
+        Term::literal_from(deontic.modality.name(), 4, &mut items).renumbered()
     }
 
     /// `norm(Id, [["Var",Value], ...])`, which its percept carries.
@@ -105,7 +107,7 @@ impl Instance {
         literal!(
             "norm",
             &self.norm().id,
-            Term::list(bound.map(|(name, value)| Term::list([name.clone(), value.clone()])))
+            Term::list(bound.map(|(name, value)| Term::pair(name.clone(), value.clone())))
         )
     }
 

@@ -25,6 +25,8 @@ pub(crate) struct Compiled {
     pub row: Term,
     /// The names of those variables, as strings.
     pub names: Vec<Term>,
+    /// Whether the instance's formulas have each of those variables.
+    pub watched: Vec<bool>,
     /// The patterns of outcomes, and of `active`, that some formula reads and that this norm may fit.
     pub read_as: Vec<Term>,
 }
@@ -41,7 +43,9 @@ pub struct Program {
     pub(crate) signals: Signals,
     pub(crate) initial: Vec<Term>,
     /// The tabled rules that could not be wired.
-    pub(crate) solved: Vec<Term>,
+    pub(crate) solved: Vec<Solved>,
+    /// What a new engine has to solve: all that holds, or may hold, before there are any facts.
+    pub(crate) opening: Vec<Target>,
     pub(crate) norms: Vec<Arc<Compiled>>,
     /// The norms that judge an operation, by its name: its pattern, the rest of the condition, the norm.
     pub(crate) attempts: FxHashMap<Sym, Vec<(Term, Term, Arc<Norm>)>>,
@@ -60,14 +64,47 @@ impl Program {
         }
         let (circuit, signals, solved) = ground(&predicates).map_err(|error| vec![error])?;
         let sanction_rules = scopes.iter().flat_map(|scope| scope.sanction_rules.clone()).collect();
-        let (norms, attempts, always) = Default::default();
-        let mut program =
-            Self { predicates, circuit, signals, initial, solved, norms, attempts, sanction_rules, always };
+        let (norms, attempts, always, opening) = Default::default();
+        let mut program = Self {
+            predicates,
+            circuit,
+            signals,
+            initial,
+            solved,
+            opening,
+            norms,
+            attempts,
+            sanction_rules,
+            always,
+        };
         program.index_atoms()?;
         let outcomes = outcomes_read(scopes);
         scopes.iter().flat_map(|scope| &scope.norms).for_each(|norm| program.add_norm(norm, &outcomes));
         program.sow_seeds();
-        Ok(Arc::new(program))
+        Ok(program.solve_opening())
+    }
+
+    /// Solves once what every engine would have to solve at its start.
+    fn solve_opening(mut self) -> Arc<Self> {
+        let rules = (0..self.solved.len() as u32).map(Target::Rule);
+        self.opening = rules.chain((0..self.norms.len() as u32).map(Target::Condition)).collect();
+        let (mut program, mut work) = (Arc::new(self), Work::default());
+        let mut engine = Engine::empty(&program, &mut work);
+        if !program.always.is_empty() || engine.derive_tabled(&mut work).is_err() || !work.warnings.is_empty()
+        {
+            return program;
+        }
+        let holding = (0..).zip(&program.norms).filter(|(_, compiled)| {
+            work.bindings.reset(compiled.norm.width);
+            Solver::new(&mut work.bindings, &engine.store).holds(&compiled.condition, 0) != Ok(false)
+        });
+        let opening = holding.map(|(position, _)| Target::Condition(position)).collect();
+        let signals = engine.store.signals.clone();
+        drop(engine);
+        if let Some(own) = Arc::get_mut(&mut program) {
+            (own.signals, own.opening) = (signals, opening);
+        }
+        program
     }
 
     /// The atoms of a tabled predicate; none if there is no such predicate.
@@ -130,6 +167,11 @@ impl Program {
         let mut variables = Vec::new();
         bound_by(&norm.condition, &mut variables);
         let names = variables.iter().map(|variable| Term::string(variable.to_string())).collect();
+        let is_watched = |variable: &Term| {
+            let formulas =
+                norm.deontic().into_iter().flat_map(|own| [&own.maintenance, &own.aim, &own.deadline]);
+            matches!(variable, Term::Var(slot, _) if formulas.into_iter().any(|formula| mentions(formula, *slot)))
+        };
         let may_fit = |pattern: &&Term| {
             norm.deontic().is_some_and(|deontic| {
                 let aim = Some(&deontic.aim).filter(|aim| !aim.has_expression()).cloned().unwrap_or_default();
@@ -142,6 +184,7 @@ impl Program {
         self.norms.push(Arc::new(Compiled {
             ordinal: self.norms.iter().filter(|earlier| earlier.norm.id == norm.id).count() as u32,
             condition,
+            watched: variables.iter().map(is_watched).collect(),
             row: Term::literal(sym!("row"), variables),
             names,
             read_as: outcomes.iter().filter(may_fit).cloned().collect(),
@@ -170,7 +213,7 @@ impl Program {
             sower.walk(&reading, &[], &[]);
             self.always.extend(sower.always.then_some(target));
         };
-        for (position, rule) in (0..).zip(&self.solved) {
+        for (position, Solved { rule, .. }) in (0..).zip(&self.solved) {
             sow(Target::Rule(position), body(rule), rule.head().args(), rule.width());
         }
         for (position, compiled) in (0..).zip(&self.norms) {

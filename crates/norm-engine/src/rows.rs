@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use obligo_logic::{End, Relation, Solver, Term, Time};
+use obligo_logic::{Bindings, End, Relation, Solver, Term, Time};
 
 use crate::instance::is_time;
 use crate::program::Compiled;
@@ -53,6 +53,27 @@ pub(crate) fn values(tuple: &Term) -> &[Term] {
     tuple.args().split_last().map_or(&[], |(_, values)| values)
 }
 
+/// Whether a row has the values that its norm's variables have been given. Nothing is bound.
+#[inline]
+fn agrees(bindings: &mut Bindings, (variables, base): (&Term, u32), tuple: &Term) -> bool {
+    for (variable, value) in variables.args().iter().zip(tuple.args()) {
+        match (bindings.look(variable, base).0, value) {
+            (Term::Var(..), _) => {}
+            (Term::Atom(a), Term::Atom(b)) if a != b => return false,
+            (Term::Atom(_), Term::Atom(_)) => {}
+            _ => {
+                let mark = bindings.mark();
+                let fits = bindings.unify(variable, base, value, 0);
+                bindings.undo(mark);
+                if !fits {
+                    return false;
+                }
+            }
+        }
+    }
+    true
+}
+
 /// The rows of one engine. Those of a norm form a relation, so any part of a binding finds them.
 #[derive(Clone, Default)]
 pub(crate) struct Rows {
@@ -62,8 +83,9 @@ pub(crate) struct Rows {
     by_norm: Vec<(u32, Relation)>,
     deadlines: BTreeMap<(Time, u64), u32>,
     pub next_serial: u64,
-    /// The norms that have had a formula in the variable that is their deadline. What those formulas
-    /// read cannot be told beforehand, so their instances are looked at after every change.
+    /// The norms that have had a formula in the variable that is their deadline, or no value for a
+    /// variable of the instance's formulas. What those formulas read cannot be told beforehand, so
+    /// their instances are looked at after every change.
     pub unpredictable: Vec<u32>,
 }
 
@@ -102,14 +124,16 @@ impl Rows {
         let Some(relation) = self.of_norm(norm) else { return };
         let _ = relation.scan(solver, row.0, row.1, |solver, tuple| {
             solver.bindings.work += 1;
-            let mark = solver.bindings.mark();
-            let own = solver.bindings.fresh(tuple.width());
-            if solver.bindings.unify_args(row.0, row.1, tuple, own) {
+            if agrees(solver.bindings, row, tuple) {
                 found(tuple.args().last().and_then(Term::as_number).unwrap_or_default() as u32);
             }
-            solver.bindings.undo(mark);
             Ok(false)
         });
+    }
+
+    /// The norms that have rows.
+    pub fn norms(&self) -> impl Iterator<Item = u32> {
+        self.by_norm.iter().map(|(norm, _)| *norm)
     }
 
     /// The row for exactly the binding that the solver has found, made if need be.
@@ -137,9 +161,11 @@ impl Rows {
         let tuple =
             Term::literal(obligo_logic::sym!("row"), values.into_iter().chain([Term::Num(position.into())]));
         let deadline = compiled.norm.deontic().map(|deontic| &deontic.deadline);
-        let held =
-            compiled.row.args().iter().zip(tuple.args()).find(|(variable, _)| Some(*variable) == deadline);
-        if held.is_some_and(|(_, value)| !is_time(value)) && !self.unpredictable.contains(&norm) {
+        let hides_reads = |((variable, value), watched): ((&Term, &Term), &bool)| {
+            *watched && (!value.is_ground() || (Some(variable) == deadline && !is_time(value)))
+        };
+        let mut columns = compiled.row.args().iter().zip(tuple.args()).zip(&compiled.watched);
+        if columns.any(hides_reads) && !self.unpredictable.contains(&norm) {
             self.unpredictable.push(norm);
         }
         let at = self.by_norm.iter().position(|(own, _)| *own == norm).unwrap_or_else(|| {

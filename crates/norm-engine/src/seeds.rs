@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::store::Store;
 use crate::unfold::Reading;
+use crate::work::Agenda;
 
 /// What has to be looked at again.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -83,31 +84,30 @@ impl Seeds {
 }
 
 impl Seed {
-    /// Calls `found` with the values of the key, `_` where there is none, for which a fact matters.
+    /// Puts on the agenda the values of the key, `_` where there is none, for which a fact matters.
     #[inline]
-    pub fn sow(
-        &self,
-        fact: &Term,
-        store: &Store,
-        bindings: &mut Bindings,
-        found: &mut dyn FnMut(&mut dyn Iterator<Item = Term>),
-    ) {
+    pub fn sow(&self, fact: &Term, store: &Store, bindings: &mut Bindings, agenda: &mut Agenda) {
         bindings.reset(self.width);
         if !bindings.unify_args(&self.pattern, 0, fact, 0) {
             return;
         }
         let mut report = |solver: &mut Solver<'_>| {
-            let value = |part: &Term| match solver.bindings.look(part, 0).0 {
-                simple @ (Term::Atom(_) | Term::Num(_)) => simple.clone(),
-                Term::Any | Term::Var(..) => Term::Any,
-                _ => solver.value(part, 0).ok().filter(Term::is_constant).unwrap_or_default(),
-            };
-            found(&mut self.key.iter().map(value));
+            for part in &self.key {
+                agenda.value(match solver.bindings.look(part, 0).0 {
+                    Term::Atom(name) => Term::Atom(name.clone()),
+                    Term::Any | Term::Var(..) => Term::Any,
+                    _ => solver.value(part, 0).ok().filter(Term::is_constant).unwrap_or_default(),
+                });
+            }
+            agenda.close(self.target);
             Ok(false)
         };
         let mut solver = Solver::new(bindings, store);
         // Only stored facts are matched here, which cannot go wrong.
-        let _ = self.join(&self.beside.iter().collect(), store, &mut solver, &mut report);
+        let _ = match &self.beside[..] {
+            [] => report(&mut solver),
+            beside => self.join(&beside.iter().collect(), store, &mut solver, &mut report),
+        };
     }
 
     /// Matches the readings, the one with the fewest facts first, until the key is bound.
@@ -122,8 +122,9 @@ impl Seed {
         if readings.is_empty() || !self.key.iter().any(is_free) {
             return report(solver);
         }
-        let smallest = (0..readings.len()).min_by_key(|at| estimate(readings[*at], store, solver.bindings));
-        let mut rest = readings.clone();
+        let size = |at: &usize| estimate(readings[*at], store, solver.bindings);
+        let smallest = (readings.len() > 1).then(|| (0..readings.len()).min_by_key(size)).flatten();
+        let mut rest = SmallVec::<[&Reading; 8]>::from_slice(readings);
         match rest.remove(smallest.unwrap_or(0)) {
             Reading::Facts(pattern, predicate) => {
                 store.prove_facts(*predicate, solver, pattern, 0, &mut |solver| {
@@ -195,6 +196,9 @@ impl Sower<'_> {
     fn seed(&self, pattern: &Term, around: &[&Reading]) -> Option<Seed> {
         let mut flat = Vec::new();
         around.iter().for_each(|reading| flatten(reading, &mut flat));
+        if flat.iter().any(|reading| reading.is_impossible()) {
+            return None;
+        }
         let mut bindings = Bindings::with_slots(self.width);
         for reading in &flat {
             if let Reading::Equal(left, right) = reading

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use obligo_logic::{Bindings, Next, Outcome, Relation, Solver, Term, Time, World};
-use smallvec::SmallVec;
 
 use crate::Program;
 use crate::circuit::Signals;
@@ -30,8 +29,11 @@ impl Store {
 
     #[inline]
     pub fn relation(&self, predicate: u32) -> Option<&Relation> {
-        let at = self.relations.binary_search_by_key(&predicate, |(own, _)| *own).ok()?;
-        Some(&self.relations[at].1)
+        let found = match &self.relations[..] {
+            few @ [_, ..] if few.len() <= 8 => few.iter().find(|(own, _)| *own == predicate),
+            many => many.get(many.binary_search_by_key(&predicate, |(own, _)| *own).ok()?),
+        };
+        found.map(|(_, relation)| relation)
     }
 
     /// The relation in which a fact belongs.
@@ -71,12 +73,26 @@ impl Store {
         definition: &Definition,
         args: impl Iterator<Item = &'t Term> + Clone,
     ) -> Option<u32> {
-        let same = |atom: &u32| self.atom(*atom).args().iter().eq(args.clone());
+        let same = |atom: &u32| self.atom(*atom).args().iter().zip(args.clone()).all(|(own, arg)| own == arg);
         definition.exact.find(hash_args(args.clone()), same).copied()
     }
 
+    /// If a goal is ground, the atom that it stands for, if any.
+    #[inline(always)]
+    fn exact_atom(
+        &self,
+        definition: &Definition,
+        bindings: &Bindings,
+        goal: &Term,
+        base: u32,
+    ) -> Option<Option<u32>> {
+        let args = goal.args().iter().map(|arg| bindings.look(arg, base).0);
+        let is_ground = args.clone().all(|arg| matches!(arg, Term::Atom(_)) || arg.is_constant());
+        is_ground.then(|| self.find_atom(definition, args))
+    }
+
     /// Calls `visit` with the atoms that might match a goal: all of them, or only the true ones.
-    #[inline]
+    #[inline(never)]
     pub fn scan_atoms<'w>(
         &self,
         definition: &Definition,
@@ -85,14 +101,9 @@ impl Store {
         mut visit: impl FnMut(&mut Solver<'w>, u32) -> Outcome,
     ) -> Outcome {
         let wanted = |atom: &u32| !only_true || self.signals.get(*atom);
-        let args: SmallVec<[&Term; 4]> =
-            goal.args().iter().map(|arg| solver.bindings.look(arg, base).0).collect();
-        if args.iter().all(|arg| arg.is_constant()) {
-            let found = self.find_atom(definition, args.iter().copied()).filter(wanted);
-            drop(args);
-            return found.map_or(Ok(false), |atom| visit(solver, atom));
+        if let Some(found) = self.exact_atom(definition, solver.bindings, goal, base) {
+            return found.filter(wanted).map_or(Ok(false), |atom| visit(solver, atom));
         }
-        drop(args);
         // Reading the bits is quicker than asking the index, unless the goal narrows them down a lot.
         let words = definition.atoms.len() / 32;
         if only_true && (words < 2 || definition.partial.estimate(solver.bindings, goal, base) > words) {
@@ -123,12 +134,16 @@ impl Store {
         if definition.kind == Kind::Fixed {
             return definition.clauses.prove(solver, goal, base, next);
         }
-        if !definition.atoms.is_empty()
-            && self.scan_atoms(definition, true, (solver, goal, base), |solver, atom| {
-                solver.try_clause(goal, base, self.atom(atom), next)
-            })?
-        {
-            return Ok(true);
+        if !definition.atoms.is_empty() {
+            if goal.annotations().is_empty()
+                && let Some(Some(atom)) = self.exact_atom(definition, solver.bindings, goal, base)
+            {
+                return Ok(self.signals.get(atom) && next(solver)?);
+            }
+            let each = |solver: &mut Solver<'w>, atom| solver.try_clause(goal, base, self.atom(atom), next);
+            if self.scan_atoms(definition, true, (solver, goal, base), each)? {
+                return Ok(true);
+            }
         }
         self.relation(predicate).map_or(Ok(false), |relation| relation.prove(solver, goal, base, next))
     }

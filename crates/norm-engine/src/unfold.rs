@@ -24,6 +24,17 @@ pub(crate) enum Reading {
     Anything,
 }
 
+impl Reading {
+    /// Whether it has no solution, whatever the facts.
+    pub fn is_impossible(&self) -> bool {
+        match self {
+            Self::All(parts) => parts.iter().any(Self::is_impossible),
+            Self::Any(parts) => parts.iter().all(Self::is_impossible),
+            _ => false,
+        }
+    }
+}
+
 /// Unfolds formulas that share their variables.
 pub(crate) struct Unfolder<'p> {
     predicates: &'p Predicates,
@@ -156,6 +167,8 @@ impl<'p> Unfolder<'p> {
             Reading::Facts(pattern.clone(), position)
         };
         readings.push(match definition.kind {
+            Kind::Fixed if definition.clauses.is_empty() => Reading::Any(Vec::new()),
+            Kind::Tabled if definition.atoms.is_empty() => Reading::Any(Vec::new()),
             Kind::Fixed if definition.clauses.has_rules() => self.test(&pattern),
             Kind::View if self.calling.contains(&position) || self.budget < definition.clauses.len() => {
                 self.test(&pattern);

@@ -45,10 +45,16 @@ pub(crate) struct Agenda {
 }
 
 impl Agenda {
+    /// Adds a value to the key of the next entry.
     #[inline]
-    pub fn push(&mut self, target: Target, key: &mut dyn Iterator<Item = Term>) {
-        let start = self.values.len();
-        self.values.extend(key);
+    pub fn value(&mut self, value: Term) {
+        self.values.push(value);
+    }
+
+    /// Ends an entry, whose key is the values since the last.
+    #[inline]
+    pub fn close(&mut self, target: Target) {
+        let start = self.entries.last().map_or(0, |(_, end)| *end as usize);
         // Several facts of one operation often lead to the same place.
         let recent = (self.next.max(self.entries.len().saturating_sub(4))..self.entries.len())
             .find(|at| self.entries[*at].0 == target && self.values[self.range(*at)] == self.values[start..]);

@@ -37,9 +37,10 @@ impl Bindings {
     /// Starts again with this many free variables.
     #[inline]
     pub fn reset(&mut self, count: usize) {
-        self.slots.clear();
+        self.slots.iter_mut().for_each(Term::clear);
         self.trail.clear();
-        self.fresh(count);
+        self.shorten(count);
+        self.fresh(count - self.slots.len());
     }
 
     /// Makes the bindings so far final.
@@ -52,8 +53,21 @@ impl Bindings {
     #[inline]
     pub fn fresh(&mut self, count: usize) -> u32 {
         let base = self.slots.len();
-        self.slots.resize_with(base + count, || Term::Any);
+        for _ in 0..count {
+            self.slots.push(Term::Any);
+        }
         base as u32
+    }
+
+    /// Drops the slots from this one on.
+    #[inline(always)]
+    fn shorten(&mut self, count: usize) {
+        while self.slots.len() > count {
+            if let Some(mut last) = self.slots.pop() {
+                last.clear();
+                std::mem::forget(last);
+            }
+        }
     }
 
     /// The present state.
@@ -63,14 +77,20 @@ impl Bindings {
     }
 
     /// Frees what was bound, and drops what was added, since the mark.
-    #[inline]
+    #[inline(always)]
     pub fn undo(&mut self, mark: Mark) {
+        if self.trail.len() > mark.trail || self.slots.len() > mark.slots {
+            self.unwind(mark);
+        }
+    }
+
+    fn unwind(&mut self, mark: Mark) {
         while self.trail.len() > mark.trail {
             if let Some(slot) = self.trail.pop() {
-                self.slots[slot as usize] = Term::Any;
+                self.slots[slot as usize].clear();
             }
         }
-        self.slots.truncate(mark.slots);
+        self.shorten(mark.slots);
     }
 
     /// Follows a variable to its value, or else to the last free slot of its chain.
@@ -110,7 +130,13 @@ impl Bindings {
     #[inline]
     fn bind(&mut self, slot: u32, term: &Term, base: u32) {
         let value = if term.is_ground() { term.clone() } else { self.relocate(term, base) };
-        self.slots[slot as usize] = value;
+        self.fill(slot, value);
+    }
+
+    /// A free slot holds `_`, which needs no dropping.
+    #[inline(always)]
+    fn fill(&mut self, slot: u32, value: Term) {
+        std::mem::forget(std::mem::replace(&mut self.slots[slot as usize], value));
         self.trail.push(slot);
     }
 
@@ -138,20 +164,47 @@ impl Bindings {
     fn unify_within(&mut self, left: &Term, lb: u32, right: &Term, rb: u32, room: usize) -> bool {
         match (left, right) {
             (Term::Any, _) | (_, Term::Any) => true,
-            (Term::Atom(_) | Term::Num(_), Term::Atom(_) | Term::Num(_)) => left == right,
-            (Term::Var(slot, _), value @ (Term::Atom(_) | Term::Num(_))) => match self.follow(slot + lb) {
-                Ok(bound @ (Term::Atom(_) | Term::Num(_))) => bound == value,
+            (Term::Atom(a), Term::Atom(b)) => a == b,
+            (Term::Var(slot, _), Term::Atom(name)) => match self.follow(slot + lb) {
+                Ok(Term::Atom(bound)) => bound == name,
                 Ok(_) => self.unify_composites(left, lb, right, rb, room),
                 Err(free) => {
-                    self.slots[free as usize] = value.clone();
-                    self.trail.push(free);
+                    self.fill(free, Term::Atom(name.clone()));
                     true
                 }
             },
-            _ => self.unify_composites(left, lb, right, rb, room),
+            (Term::Var(slot, _), Term::Num(value)) => match self.follow(slot + lb) {
+                Ok(bound @ Term::Num(_)) => bound == right,
+                Ok(_) => self.unify_composites(left, lb, right, rb, room),
+                Err(free) => {
+                    self.fill(free, Term::Num(*value));
+                    true
+                }
+            },
+            _ => self.unify_others(left, lb, right, rb, room),
         }
     }
 
+    /// A free variable, as in the head of a rule, takes a value that has no variables as it is.
+    fn unify_others(&mut self, left: &Term, lb: u32, right: &Term, rb: u32, room: usize) -> bool {
+        let (free, value) = match (self.resolve(left, lb), self.resolve(right, rb)) {
+            (Ok(a @ (Term::Atom(_) | Term::Num(_))), Ok(b @ (Term::Atom(_) | Term::Num(_)))) => {
+                return a == b;
+            }
+            (Err(free), Ok(value)) | (Ok(value), Err(free)) if value.is_ground() => (free, value.clone()),
+            _ => return self.unify_composites(left, lb, right, rb, room),
+        };
+        self.fill(free, value);
+        true
+    }
+
+    /// The term or the value of a bound variable, or else a free slot.
+    #[inline(always)]
+    pub(crate) fn resolve<'a>(&'a self, term: &'a Term, base: u32) -> Result<&'a Term, u32> {
+        if let Term::Var(slot, _) = term { self.follow(slot + base) } else { Ok(term) }
+    }
+
+    #[inline(never)]
     fn unify_composites(&mut self, left: &Term, lb: u32, right: &Term, rb: u32, room: usize) -> bool {
         let Some(room) = room.checked_sub(1) else { return false };
         let ((left, lb), (right, rb)) = (self.peek(left, lb), self.peek(right, rb));
@@ -161,8 +214,7 @@ impl Bindings {
                 // The younger slot points to the older, so that undoing never leaves one dangling.
                 if a != b {
                     let (younger, older) = if a > b { (*a, &*right) } else { (*b, &*left) };
-                    self.slots[younger as usize] = older.clone();
-                    self.trail.push(younger);
+                    self.fill(younger, older.clone());
                 }
                 true
             }
@@ -207,7 +259,12 @@ impl Bindings {
 
     #[inline(always)]
     fn unify_all(&mut self, left: &[Term], lb: u32, right: &[Term], rb: u32, room: usize) -> bool {
-        left.iter().zip(right).all(|(a, b)| self.unify_within(a, lb, b, rb, room))
+        for (a, b) in left.iter().zip(right) {
+            if !self.unify_within(a, lb, b, rb, room) {
+                return false;
+            }
+        }
+        true
     }
 
     /// Unifies two literals of one predicate in all but their annotations and namespaces.

@@ -42,6 +42,7 @@ pub struct Parts {
 
 impl Parts {
     /// A compound with nothing in it yet.
+    #[inline]
     pub fn new(op: Op, name: Sym) -> Self {
         Self {
             op,
@@ -58,7 +59,7 @@ impl Parts {
 
     /// The term, in its normal form: annotations sorted, and an atom if nothing else is left.
     pub fn build(mut self) -> Term {
-        let namespace = self.namespace.filter(|space| *space != atom!("default"));
+        let mut namespace = self.namespace.filter(|space| *space != atom!("default"));
         let own = (u8::from(self.negated) * NEGATED)
             | (u8::from(namespace.is_some()) * HAS_NAMESPACE)
             | (u8::from(self.tail.is_some()) * HAS_TAIL)
@@ -66,20 +67,22 @@ impl Parts {
         if self.op == Op::Literal && own == 0 && self.args.is_empty() && self.annotations.is_empty() {
             return Term::Atom(self.name);
         }
-        if self.annotations.len() > 1 {
+        if !self.annotations.is_sorted_by(|a, b| a < b) {
             self.annotations.sort();
             self.annotations.dedup();
         }
         let arity = self.args.len();
-        self.args.extend(self.annotations.into_iter().chain(self.tail).chain(namespace));
+        for item in self.annotations.iter_mut().chain(&mut self.tail).chain(&mut namespace) {
+            self.args.push(std::mem::take(item));
+        }
         let place = self.place.and_then(|at| u32::try_from(at + 1).ok()).unwrap_or(0);
         Compound::assemble(self.op, self.name, arity, own, place, &mut self.args)
     }
 }
 
 impl Compound {
-    #[inline]
-    pub(super) fn assemble(op: Op, name: Sym, arity: usize, own: u8, place: u32, items: &mut Terms) -> Term {
+    /// The items are taken, and `_` is left in their places.
+    pub(super) fn assemble(op: Op, name: Sym, arity: usize, own: u8, place: u32, items: &mut [Term]) -> Term {
         let mut summary = Summary::around(items.iter());
         if op.quotes() {
             summary.contains &= !HAS_EXPRESSION;
@@ -192,20 +195,20 @@ impl Compound {
         parts.build()
     }
 
+    #[inline(always)]
     fn shell(&self) -> Parts {
-        let empty = Parts::new(self.op(), self.name().clone());
-        Parts { negated: self.negated(), braced: self.braced(), place: self.place(), ..empty }
+        let mut parts = Parts::new(self.op(), self.name().clone());
+        (parts.negated, parts.braced, parts.place) = (self.negated(), self.braced(), self.place());
+        parts
     }
 
     /// Copies of its parts, to build a variation from.
     pub fn parts(&self) -> Parts {
-        Parts {
-            args: self.args().iter().cloned().collect(),
-            annotations: self.annotations().iter().cloned().collect(),
-            tail: self.tail().cloned(),
-            namespace: self.namespace().cloned(),
-            ..self.shell()
-        }
+        let mut parts = self.shell();
+        self.args().iter().for_each(|arg| parts.args.push(arg.clone()));
+        self.annotations().iter().for_each(|annotation| parts.annotations.push(annotation.clone()));
+        (parts.tail, parts.namespace) = (self.tail().cloned(), self.namespace().cloned());
+        parts
     }
 
     #[inline]

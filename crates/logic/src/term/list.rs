@@ -43,20 +43,34 @@ impl Term {
 
     /// `[Items... | Tail]`. A tail that is a list is copied in, so lists stay flat.
     pub fn list_with_tail(items: impl IntoIterator<Item = Term>, tail: Term) -> Self {
-        let mut items: Terms = items.into_iter().collect();
+        let (given, mut items) = (items.into_iter(), Terms::new());
+        items.reserve(given.size_hint().0);
+        given.for_each(|item| items.push(item));
         if items.is_empty() {
             return tail;
         }
         let tail = if tail.is_list() {
-            items.extend(tail.items().iter().cloned());
+            tail.items().iter().for_each(|item| items.push(item.clone()));
             tail.list_tail().cloned()
         } else {
             Some(tail)
         };
         let open = tail.is_some();
-        items.extend(tail);
+        tail.into_iter().for_each(|tail| items.push(tail));
+        Self::assemble_list(&mut items, open)
+    }
+
+    /// `[First, Second]`.
+    #[inline]
+    pub fn pair(first: Term, second: Term) -> Self {
+        // Only `_` is left of the two, which needs no dropping.
+        Self::assemble_list(&mut *std::mem::ManuallyDrop::new([first, second]), false)
+    }
+
+    /// The items are taken, and `_` is left in their places.
+    fn assemble_list(items: &mut [Term], open: bool) -> Self {
         let header = ListHeader { summary: Summary::around(items.iter()), open, start: 0 };
-        Self::List(Items(ThinArc::from_header_and_iter(header, items.into_iter())))
+        Self::List(Items(ThinArc::from_header_and_iter(header, items.iter_mut().map(std::mem::take))))
     }
 
     /// A list of copies of `count` items, made in one allocation. The tail must not be a list.

@@ -6,7 +6,7 @@ use crate::{Compound, Op, Parts, Sym, Term, Terms};
 #[macro_export]
 macro_rules! literal {
     ($name:expr $(, $arg:expr)* $(,)?) => {
-        $crate::Term::literal($crate::sym!($name), [$($crate::Term::from($arg)),*])
+        $crate::Term::literal_of($crate::sym!($name), [$($crate::Term::from($arg)),*])
     };
 }
 
@@ -14,11 +14,32 @@ impl Term {
     /// A plain literal.
     #[inline]
     pub fn literal(name: Sym, args: impl IntoIterator<Item = Term>) -> Self {
-        let mut args: Terms = args.into_iter().collect();
-        if args.is_empty() {
-            return Self::Atom(name);
+        let mut items = Terms::new();
+        args.into_iter().for_each(|arg| items.push(arg));
+        let arity = items.len();
+        Self::literal_from(name, arity, &mut items)
+    }
+
+    /// A plain literal with a known number of arguments.
+    #[inline]
+    pub fn literal_of<const N: usize>(name: Sym, args: [Term; N]) -> Self {
+        // Only `_` is left of the arguments, which needs no dropping.
+        Self::literal_from(name, N, &mut *std::mem::ManuallyDrop::new(args))
+    }
+
+    /// A literal of `arity` arguments and then annotations, in any order. The items are taken.
+    #[inline]
+    pub fn literal_from(name: Sym, arity: usize, items: &mut [Term]) -> Self {
+        let annotations = items.get(arity..).unwrap_or_default();
+        if items.is_empty() {
+            Self::Atom(name)
+        } else if annotations.is_sorted_by(|a, b| a < b) {
+            Compound::assemble(Op::Literal, name, arity.min(items.len()), 0, 0, items)
+        } else {
+            let mut items = items.iter_mut().map(std::mem::take);
+            let args = items.by_ref().take(arity).collect();
+            Parts { args, annotations: items.collect(), ..Parts::new(Op::Literal, name) }.build()
         }
-        Compound::assemble(Op::Literal, name, args.len(), 0, 0, &mut args)
     }
 
     /// An operator applied to its operands.
@@ -120,7 +141,7 @@ impl Term {
         match self {
             Self::Compound(bare) if bare.is_bare() => {
                 let mut items = Terms::new();
-                items.extend(bare.args().iter().cloned());
+                bare.args().iter().for_each(|arg| items.push(arg.clone()));
                 items.push(annotation);
                 bare.with_items(&mut items)
             }

@@ -60,6 +60,17 @@ impl Term {
         matches!(self, Self::Any | Self::Var(..))
     }
 
+    /// Makes it `_`. Most terms in slots own nothing, and are let go without a call.
+    #[inline(always)]
+    pub(crate) fn clear(&mut self) {
+        let owns_nothing = match &*self {
+            Self::Atom(name) => name.is_fixed(),
+            other => matches!(other, Self::Any | Self::Var(..) | Self::Num(_)),
+        };
+        let old = std::mem::take(self);
+        if owns_nothing { std::mem::forget(old) } else { drop(old) }
+    }
+
     /// The value of a number, or the milliseconds of a length of time.
     #[inline]
     pub fn as_number(&self) -> Option<f64> {

@@ -26,6 +26,9 @@ impl Summary {
     pub fn around<'a>(items: impl IntoIterator<Item = &'a Term>) -> Self {
         let mut whole = Self::default();
         for item in items {
+            if matches!(item, Term::Atom(_) | Term::Num(_)) {
+                continue;
+            }
             let part = item.summary();
             whole.width = whole.width.max(part.width);
             whole.depth = whole.depth.max(part.depth);

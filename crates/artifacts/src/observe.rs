@@ -79,7 +79,12 @@ impl Watchers {
         }
         for new in &interests {
             self.by_topic.entry(topic(new)).or_default().insert(agent.clone());
-            *self.counts.entry((new.name.clone(), new.args.len())).or_default().entry(wanted(new)).or_default() += 1;
+            *self
+                .counts
+                .entry((new.name.clone(), new.args.len()))
+                .or_default()
+                .entry(wanted(new))
+                .or_default() += 1;
         }
         if !interests.is_empty() {
             self.by_agent.insert(agent.clone(), interests);
@@ -326,7 +331,8 @@ impl Environment {
             return Wanted::MAX;
         }
         let waits = self.watchers.counts.get(&(name.clone(), arity)).into_iter().flat_map(FxHashMap::keys);
-        let plans = audiences.iter().flat_map(|own| &own.interests.all).filter(|own| own.is_about(name, arity));
+        let plans =
+            audiences.iter().flat_map(|own| &own.interests.all).filter(|own| own.is_about(name, arity));
         plans.map(wanted).chain(waits.copied()).fold(0, |bits, own| bits | own)
     }
 

@@ -52,7 +52,8 @@ impl Type {
 }
 
 fn has_own_norms(spec: &Spec) -> bool {
-    !spec.npl_norms.is_empty() || spec.norms.iter().any(|norm| matches!(norm.condition, Some(NormCondition::Formula(_))))
+    !spec.npl_norms.is_empty()
+        || spec.norms.iter().any(|norm| matches!(norm.condition, Some(NormCondition::Formula(_))))
 }
 
 impl Organisation {
@@ -86,7 +87,8 @@ impl Organisation {
     fn compile(spec: Spec) -> Result<Self, Vec<Diagnostic>> {
         let compiled = obligo_org_spec::compile(&spec);
         let program = Source::new(format!("{} (compiled)", spec.source.name), &compiled.text);
-        let in_xml = |errors: Vec<Diagnostic>| Vec::from_iter(errors.into_iter().map(|own| compiled.relocate(own)));
+        let in_xml =
+            |errors: Vec<Diagnostic>| Vec::from_iter(errors.into_iter().map(|own| compiled.relocate(own)));
         let scope = Scope::parse(&program).map_err(in_xml)?;
         let kind = |name: Term| {
             let rules = Rules::compile(&scope.path_to(&name).unwrap_or_default()).map_err(in_xml)?;

@@ -41,7 +41,8 @@ impl PartialEq for SavedArtifact {
     fn eq(&self, other: &Self) -> bool {
         let facts = |own: &Self| own.facts.iter().cloned().collect::<BTreeSet<Term>>();
         (&self.header, &self.bindings, &self.detail, &self.paused, facts(self))
-            == (&other.header, &other.bindings, &other.detail, &other.paused, facts(other)) && self.next_serial == other.next_serial
+            == (&other.header, &other.bindings, &other.detail, &other.paused, facts(other))
+            && self.next_serial == other.next_serial
     }
 }
 
@@ -115,7 +116,8 @@ impl Saved {
             Change::Made(id, header) => {
                 self.next_id = self.next_id.max(id + 1);
                 let (facts, bindings, detail, paused) = Default::default();
-                self.artifacts.insert(id, SavedArtifact { header, facts, bindings, next_serial: 0, detail, paused });
+                self.artifacts
+                    .insert(id, SavedArtifact { header, facts, bindings, next_serial: 0, detail, paused });
             }
             Change::Numbered(next_id) => self.next_id = next_id,
             Change::Disposed(id) => drop(self.artifacts.remove(&id)),
@@ -208,7 +210,7 @@ impl Environment {
                     header: self.header(id),
                     facts,
                     bindings: engine.bindings,
-next_serial: engine.next_serial,
+                    next_serial: engine.next_serial,
                     detail: self.detail(id),
                     paused: self.hosted(id).map(|hosted| hosted.queue.calls.clone()).unwrap_or_default(),
                 },
@@ -288,7 +290,7 @@ next_serial: engine.next_serial,
         self.put(id, Entry::new(id, workspace, name, kind, maker, body));
         saved.paused.iter().for_each(|(serial, own)| self.enqueue(id, *serial, own.clone(), &[Term::Any]));
         work.into_iter().for_each(|work| self.adopt(id, work));
-self.enrol(id, true);
+        self.enrol(id, true);
         Ok(())
     }
 
@@ -406,7 +408,7 @@ fn restore_board(
     let state = obligo_norm_engine::Saved {
         facts: saved.facts.iter().cloned().collect(),
         bindings: saved.bindings.clone(),
-next_serial: saved.next_serial,
+        next_serial: saved.next_serial,
     };
     let board = Board::new(Engine::load(&rules.program, &state, work)?, of);
     Ok(Body::Board(Box::new(Board {

@@ -40,23 +40,29 @@ pub fn check(source: &Arc<Source>) -> Vec<Diagnostic> {
         paths.extend(inner.map(|scope| [&path[..], &[scope]].concat()));
     }
     if let Some(inner) = root.scopes.first() {
-        let warning = Diagnostic::warning(format!("`load` with one argument leaves out scope `{}`", inner.name));
+        let warning =
+            Diagnostic::warning(format!("`load` with one argument leaves out scope `{}`", inner.name));
         let help = format!("to run it with the scopes around it, write load(File, {})", inner.name);
         findings.push(warning.at(source, locate(source, &inner.name, 0)).help(help));
     }
+    findings.sort_by_key(|finding| finding.place.as_ref().map(|(_, span)| span.start));
     findings
 }
 
 /// Warnings about the statements of these scopes, which run together.
 pub fn doubts(scopes: &[&Scope], author: &dyn Fn(&Span) -> Author) -> Vec<Diagnostic> {
-    let mut defined: BTreeSet<(String, usize)> = BUILT_IN.map(|(name, arity)| (name.to_owned(), arity)).into();
+    let mut defined: BTreeSet<(String, usize)> =
+        BUILT_IN.map(|(name, arity)| (name.to_owned(), arity)).into();
     let key = |literal: &Term| (literal.shape().0.to_owned(), literal.args().len());
     let (mut read, mut warnings) = (Vec::new(), Vec::new());
     for scope in scopes {
         defined.extend(scope.clauses.iter().map(|clause| key(clause.head())));
-        defined.extend(scope.fixed.iter().chain(&scope.tabled).map(|own| (own.name.to_string(), own.arity.into())));
+        defined.extend(
+            scope.fixed.iter().chain(&scope.tabled).map(|own| (own.name.to_string(), own.arity.into())),
+        );
         for (start, formula) in scope.formulas() {
-            formula.visit_goals(&mut |goal| read.push((scope, locate(&scope.source, goal, start), key(goal))));
+            formula
+                .visit_goals(&mut |goal| read.push((scope, locate(&scope.source, goal, start), key(goal))));
             unknown_built_ins(scope, formula, start, &mut warnings);
         }
         for norm in &scope.norms {
@@ -70,16 +76,24 @@ pub fn doubts(scopes: &[&Scope], author: &dyn Fn(&Span) -> Author) -> Vec<Diagno
     defined.extend(given.map(|(_, _, key)| key.clone()));
     for (scope, span, key) in read {
         if !defined.contains(&key) {
-            warnings.extend(undefined(&key, &defined, author(&span)).map(|found| found.at(&scope.source, span)));
+            warnings
+                .extend(undefined(&key, &defined, author(&span)).map(|found| found.at(&scope.source, span)));
             defined.insert(key);
         }
     }
     warnings
 }
 
-fn undefined((name, arity): &(String, usize), defined: &BTreeSet<(String, usize)>, author: Author) -> Option<Diagnostic> {
-    let warning = Diagnostic::warning(format!("nothing defines `{name}/{arity}`, so it holds only if an agent adds it"));
-    let comparable = |(other, count): &&(String, usize)| count == arity && other.len().abs_diff(name.len()) <= 1;
+fn undefined(
+    (name, arity): &(String, usize),
+    defined: &BTreeSet<(String, usize)>,
+    author: Author,
+) -> Option<Diagnostic> {
+    let warning = Diagnostic::warning(format!(
+        "nothing defines `{name}/{arity}`, so it holds only if an agent adds it"
+    ));
+    let comparable =
+        |(other, count): &&(String, usize)| count == arity && other.len().abs_diff(name.len()) <= 1;
     let near = nearest(name, defined.iter().filter(comparable).map(|(other, _)| other.as_str()));
     match (defined.iter().find(|(other, _)| other == name), near) {
         (Some((_, count)), _) => Some(warning.help(format!("did you mean `{name}/{count}`?"))),
@@ -94,7 +108,9 @@ fn undefined((name, arity): &(String, usize), defined: &BTreeSet<(String, usize)
 fn locate(source: &Source, literal: &Term, start: usize) -> Span {
     let (name, in_word) = (literal.shape().0, |c: char| c.is_alphanumeric() || c == '_');
     let mut found = source.text.get(start..).into_iter().flat_map(|rest| rest.match_indices(name));
-    let is_word = |at: usize| !source.text[..at].ends_with(in_word) && !source.text[at + name.len()..].starts_with(in_word);
+    let is_word = |at: usize| {
+        !source.text[..at].ends_with(in_word) && !source.text[at + name.len()..].starts_with(in_word)
+    };
     let at = literal.place().or_else(|| found.find_map(|(at, _)| Some(start + at).filter(|at| is_word(*at))));
     at.unwrap_or(start)..at.unwrap_or(start) + name.len()
 }
@@ -105,7 +121,11 @@ fn unknown_built_ins(scope: &Scope, term: &Term, start: usize, warnings: &mut Ve
         Some((Op::Action | Op::Call, _)) => {
             let known = builtins::actions().map(|(_, own)| own).chain(builtins::functions());
             let warning = Diagnostic::warning(format!("norms have no `{name}`, so this cannot be evaluated"));
-            Some(warning.help("they have the built-ins that need no agent").suggest(name, known.map(|own| own.name())))
+            Some(
+                warning
+                    .help("they have the built-ins that need no agent")
+                    .suggest(name, known.map(|own| own.name())),
+            )
         }
         Some((_, Some(own))) => own.check(args.len()).err().map(|fault| Diagnostic::warning(fault.message())),
         _ => None,
@@ -125,10 +145,14 @@ fn idle_sanctions(scope: &Scope, scopes: &[&Scope]) -> Vec<Diagnostic> {
             }
             _ => continue,
         };
-        warnings.push(norm.place(Diagnostic::warning(format!("a sanction of this norm never applies, since {reason}"))));
+        warnings.push(
+            norm.place(Diagnostic::warning(format!("a sanction of this norm never applies, since {reason}"))),
+        );
     }
-    for rule in scope.sanction_rules.iter().filter(|rule| !scopes.iter().any(|own| triggers(own, &rule.head))) {
-        let warning = Diagnostic::warning("no norm triggers this sanction rule").at(&scope.source, rule.span.clone());
+    for rule in scope.sanction_rules.iter().filter(|rule| !scopes.iter().any(|own| triggers(own, &rule.head)))
+    {
+        let warning =
+            Diagnostic::warning("no norm triggers this sanction rule").at(&scope.source, rule.span.clone());
         warnings.push(warning.help(format!("end a norm with `if unfulfilled: {}`", rule.head)));
     }
     warnings
@@ -147,7 +171,10 @@ pub(crate) fn errors(scopes: &[&Scope], predicates: &Predicates) -> Vec<Diagnost
     for scope in scopes {
         for rule in scope.clauses.iter().filter(|clause| clause.op() == Some(Op::Rule)) {
             if kind_of(rule) == Some(Kind::Fixed) && !predicates.is_fixed(body(rule)) {
-                let error = Diagnostic::error(format!("`{}` is fixed, but this rule reads what can change", rule.head()));
+                let error = Diagnostic::error(format!(
+                    "`{}` is fixed, but this rule reads what can change",
+                    rule.head()
+                ));
                 errors.push(error.at(&scope.source, locate(&scope.source, rule.head(), 0)));
             }
         }
@@ -155,13 +182,15 @@ pub(crate) fn errors(scopes: &[&Scope], predicates: &Predicates) -> Vec<Diagnost
             if let Consequence::Assert(fact) = &norm.consequence
                 && matches!(kind_of(fact), Some(Kind::Fixed | Kind::Tabled))
             {
-                errors.push(norm.place(Diagnostic::error("this norm asserts a fact that is fixed or tabled")));
+                errors
+                    .push(norm.place(Diagnostic::error("this norm asserts a fact that is fixed or tabled")));
             }
             let rules = || scopes.iter().flat_map(|scope| &scope.sanction_rules).map(|rule| &rule.head);
             for (_, call) in &norm.sanctions {
                 if !rules().any(|head| Predicate::of(head) == Predicate::of(call)) {
                     let (name, args) = call.shape();
-                    let error = Diagnostic::error(format!("there is no sanction rule `{name}/{}`", args.len()));
+                    let error =
+                        Diagnostic::error(format!("there is no sanction rule `{name}/{}`", args.len()));
                     let error = error.at(&scope.source, locate(&scope.source, call, norm.span.end));
                     let help = format!("write `sanction-rule {call} -> sanction(Agent, What).`");
                     errors.push(error.help(help).suggest(name, rules().map(|head| head.shape().0)));

@@ -155,4 +155,3 @@ pub(crate) fn define_predicates(scopes: &[&Scope]) -> (Predicates, Vec<Term>) {
     }
     (predicates, initial)
 }
-

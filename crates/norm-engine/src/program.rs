@@ -267,4 +267,3 @@ fn outcomes_read(scopes: &[&Scope]) -> Vec<Term> {
     }
     patterns
 }
-

@@ -107,6 +107,7 @@ impl Store {
         // Reading the bits is quicker than asking the index, unless the goal narrows them down a lot.
         let words = definition.atoms.len() / 32;
         if only_true && (words < 2 || definition.partial.estimate(solver.bindings, goal, base) > words) {
+            solver.bindings.work += words as u64 / 2;
             for atom in self.signals.among(definition.atoms.clone()) {
                 if visit(solver, atom)? {
                     return Ok(true);
@@ -116,7 +117,9 @@ impl Store {
         }
         definition.partial.scan(solver, goal, base, |solver, numbered| {
             let atom = numbered.args().last().and_then(Term::as_number).map(|number| number as u32);
-            atom.filter(wanted).map_or(Ok(false), |atom| visit(solver, atom))
+            let found = atom.filter(wanted);
+            solver.bindings.work += u64::from(found.is_none());
+            found.map_or(Ok(false), |atom| visit(solver, atom))
         })
     }
 

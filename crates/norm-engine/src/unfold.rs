@@ -3,8 +3,8 @@
 use obligo_logic::{Compare, Op, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ground::body;
 use crate::definition::{Kind, Predicates};
+use crate::ground::body;
 
 /// How many rules are written out for one formula before the rest is taken as unknown.
 const BUDGET: usize = 300;

@@ -109,6 +109,7 @@ impl Scheme {
             ttf,
             arguments,
             plan
-        ).with_annotations(location.map(|place| literal!("location", Term::string(place))))
+        )
+        .with_annotations(location.map(|place| literal!("location", Term::string(place))))
     }
 }

@@ -147,7 +147,10 @@ impl Environment {
                     .filter(|(_, fact)| fact.args()[1] == *goal)
                     .map(|(change, fact)| (change, &fact.args()[0]));
                 let lists = [before(now.args()[2].items(), committed), before(now.args()[3].items(), done)];
-                now.edit(|parts| parts.args[2..4].clone_from_slice(&lists.map(Term::list)))
+                now.edit(|parts| {
+                    let built = parts.args[2..4].iter_mut().zip(lists).filter(|(arg, _)| arg.is_list());
+                    built.for_each(|(arg, list)| *arg = Term::list(list));
+                })
             });
         }
     }

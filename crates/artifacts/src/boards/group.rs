@@ -227,7 +227,6 @@ impl Environment {
         }
         Ok(changed)
     }
-
 }
 
 fn in_subgroup(play: &Term) -> Term {

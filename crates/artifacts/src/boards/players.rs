@@ -16,7 +16,9 @@ pub(crate) struct Players(FxHashMap<Sym, SmallVec<[Id; 2]>>);
 
 impl Players {
     fn note(&mut self, group: Id, fact: &Term, added: bool) {
-        let ([Term::Atom(agent), _, _], true) = (fact.args(), fact.name() == Some(&sym!("play"))) else { return };
+        let ([Term::Atom(agent), _, _], true) = (fact.args(), fact.name() == Some(&sym!("play"))) else {
+            return;
+        };
         let groups = self.0.entry(agent.clone()).or_default();
         match groups.binary_search(&group) {
             Ok(at) | Err(at) if added => groups.insert(at, group),
@@ -65,7 +67,9 @@ impl Environment {
 
     /// Takes the roles and missions of an agent that has ended.
     pub(crate) fn withdraw(&mut self, agent: &Sym) {
-        let held = |id: Id| self.facts(id, &literal!("play", agent, ANY, ANY)).into_iter().map(move |play| (id, play));
+        let held = |id: Id| {
+            self.facts(id, &literal!("play", agent, ANY, ANY)).into_iter().map(move |play| (id, play))
+        };
         let plays: Vec<_> = self.players.groups(agent).flat_map(held).collect();
         if plays.is_empty() {
             return;

@@ -11,7 +11,12 @@ use crate::environment::Id;
 impl Environment {
     /// Searches a board's engine with this many variables. A board that is not there gives the default.
     #[inline]
-    pub(super) fn search<T: Default>(&self, id: Id, width: usize, run: impl FnOnce(&mut Solver<'_>, &Engine) -> T) -> T {
+    pub(super) fn search<T: Default>(
+        &self,
+        id: Id,
+        width: usize,
+        run: impl FnOnce(&mut Solver<'_>, &Engine) -> T,
+    ) -> T {
         let Some(board) = self.board(id) else { return T::default() };
         let mut bindings = Bindings::with_slots(width);
         let found = run(&mut Solver::new(&mut bindings, board.engine.world()), &board.engine);

@@ -22,7 +22,7 @@ pub(crate) fn properties(kind: Kind) -> &'static [(Sym, usize)] {
         (sym!("responsibleFor"), 3),
         (sym!("subgroups"), 1),
         (sym!("parentGroup"), 1),
-(sym!("prohibition"), 4),
+        (sym!("prohibition"), 4),
     ];
     static SCHEME: [(Sym, usize); 8] = [
         (sym!("specification"), 1),

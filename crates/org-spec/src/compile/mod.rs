@@ -27,7 +27,8 @@ impl Compiled {
     /// The user's own text that an offset of the program is in, and where that text starts. An error at
     /// its end is found at the next token, so a few bytes more count.
     pub fn embedded_at(&self, offset: usize) -> Option<(usize, &Embedded)> {
-        let (start, embedded) = &self.embedded[self.embedded.partition_point(|(start, _)| *start <= offset).checked_sub(1)?];
+        let (start, embedded) =
+            &self.embedded[self.embedded.partition_point(|(start, _)| *start <= offset).checked_sub(1)?];
         let between = self.text.get(start + embedded.text.len()..offset).unwrap_or_default();
         between.trim_start_matches([' ', '\n', ')']).is_empty().then_some((*start, embedded))
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use obligo_logic::{Diagnostic, Source, Term};
 use rhai::packages::{self, Package};
-use rhai::{AST, Dynamic, Engine, FnAccess, Module, Scope};
+use rhai::{AST, Dynamic, Engine, EvalAltResult, FnAccess, Module, Scope};
 
 use super::names::Tokens;
 use super::values::{MAX_ITEMS, MAX_TEXT};
@@ -72,6 +72,9 @@ impl Script {
         names.push_constant("ANY", Term::Any);
         let tokens = Tokens::record(&mut script.engine);
         script.parse(&names)?;
+        if let Some((name, position)) = tokens.unknown_call(&script.engine, &script.ast) {
+            return Err(script.error(None, &EvalAltResult::ErrorFunctionNotFound(name, position)));
+        }
         let operations = script.ast.iter_functions().filter(|function| function.access == FnAccess::Public);
         tokens.rename(&mut script.engine, &operations.map(|function| function.name).collect());
         let constants = script.constants(&mut names)?;
@@ -125,6 +128,6 @@ impl Script {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.functions.keys().map(String::as_str)
+        self.ast.iter_functions().map(|function| function.name)
     }
 }

@@ -15,11 +15,18 @@ mod values;
 
 use std::sync::Arc;
 
-use obligo_logic::{Diagnostic, Term};
+use obligo_logic::{Diagnostic, Source, Term};
 use rhai::{CallFnOptions, Dynamic, Scope};
 
 use self::compile::Script;
 use crate::{Artifact, Context, Environment, Factory, Failure, Progress};
+
+/// The built-in types that are scripts themselves.
+const TOOLS: [(&str, &str); 3] = [
+    ("cartago.tools.Barrier", include_str!("tools/Barrier.rhai")),
+    ("cartago.tools.Clock", include_str!("tools/Clock.rhai")),
+    ("cartago.tools.Latch", include_str!("tools/Latch.rhai")),
+];
 
 /// Finds and compiles the script of a type.
 pub(crate) fn factory(environment: &Environment, type_name: &str) -> Result<Factory, Failure> {
@@ -31,14 +38,17 @@ pub(crate) fn factory(environment: &Environment, type_name: &str) -> Result<Fact
         )));
     }
     let path = type_name.replace('.', "/");
-    let source = environment.read(&format!("{path}.rhai")).map_err(|unread| {
+    let file = format!("{path}.rhai");
+    let tool =
+        TOOLS.iter().find(|(name, _)| *name == type_name).map(|(_, text)| Ok(Source::new(&file, *text)));
+    let source = tool.unwrap_or_else(|| environment.read(&file)).map_err(|unread| {
         let Ok(java) = environment.read(&format!("{path}.java")) else {
             return Failure::new(format!("there is no artifact type `{type_name}`: {unread}"))
                 .suggest(type_name, environment.factories.keys().map(String::as_str));
         };
         Failure::new(format!(
             "the artifact type `{type_name}` is written in Java ({}), which obligo does not run; \
-             port it to `{path}.rhai` as docs/porting-artifacts.md shows",
+             port it to `{file}` as docs/porting-artifacts.md shows",
             java.name
         ))
     })?;

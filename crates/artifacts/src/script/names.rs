@@ -1,4 +1,4 @@
-//! Keeps an operation from hiding a method of the same name.
+//! The names that a script calls: finds the unknown ones, and keeps operations from hiding methods.
 //!
 //! To Rhai, `fn set(value)` is also a method of every value, so `result.set(1)` would call it. Such an
 //! operation is read as `set_`, where it is defined and where it is called on `this` or on nothing.
@@ -8,7 +8,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rhai::{Engine, Position, Token};
+use rhai::{AST, Engine, Position, Token};
 
 /// The tokens that an engine has read.
 #[derive(Clone, Default)]
@@ -23,6 +23,20 @@ impl Tokens {
             token
         });
         tokens
+    }
+
+    /// The first call, other than of a method, of a function that nothing defines.
+    pub fn unknown_call(&self, engine: &Engine, ast: &AST) -> Option<(String, Position)> {
+        let mut known =
+            engine.collect_fn_metadata(None, |function| Some(function.metadata.name.to_string()), true);
+        known.extend(ast.iter_functions().map(|function| function.name.to_owned()));
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).windows(3).find_map(|three| match three {
+            [(Token::Period | Token::Elvis, _), ..] => None,
+            [_, (Token::Identifier(name), at), (Token::LeftParen | Token::Unit, _)] => {
+                known.iter().all(|own| own != name.as_str()).then(|| (name.to_string(), *at))
+            }
+            _ => None,
+        })
     }
 
     /// Makes the engine rename those of the operations that are also called on some other value.

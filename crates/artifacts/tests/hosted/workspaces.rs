@@ -85,3 +85,26 @@ fn no_belief_outlives_its_artifact() {
     }
     assert_eq!(world.beliefs("Anything"), [r#"joinedWsp(cobj_0,main,"/main")"#]);
 }
+
+#[test]
+fn the_latch_and_the_barrier() {
+    let mut world = World::new(&[]);
+    world.check(r#"makeArtifact(latch, "cartago.tools.Latch")"#, "ok");
+    world.check(r#"makeArtifact(barrier, "cartago.tools.Barrier", [2])"#, "ok");
+    let steps = [("bob: waitForSet", ""), ("eve: waitForAll", ""), ("hit", "ok"), ("set", "bob: ok; ok")];
+    let later = [("hit", "eve: ok; ok"), ("waitForSet", "ok"), ("waitForAll", "")];
+    steps.iter().chain(&later).for_each(|(line, effects)| world.check(line, effects));
+}
+
+#[test]
+fn the_clock() {
+    let mut world = World::new(&[]);
+    for line in
+        [r#"makeArtifact(clock, "cartago.tools.Clock")"#, "setFrequency(4)", "start", "start", "focus(clock)"]
+    {
+        world.run(line);
+    }
+    assert_eq!(world.wait(250), "-nticks(500); +nticks(750); +tick");
+    world.check("stop", "ok");
+    assert_eq!((world.wait(250).as_str(), world.environment.next_alarm()), ("", None));
+}

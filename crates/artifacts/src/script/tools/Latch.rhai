@@ -1,0 +1,2 @@
+fn set() { this.isSet = true; }
+fn waitForSet() { wait_until("isSet" in this); }

@@ -17,8 +17,8 @@ pub fn name(prefix: &str, number: usize) -> Sym {
     Sym::new(&format!("{prefix}{number}"))
 }
 
-/// Leaf `gN` is in mission `N mod MISSIONS`.
-pub fn specification(stages: &[usize]) -> String {
+/// Leaf `gN` is in mission `N mod MISSIONS`, which takes exactly `players` agents.
+pub fn specification(stages: &[usize], players: usize) -> String {
     let (mut tree, mut leaves) = (String::new(), 0);
     for (stage, width) in stages.iter().enumerate() {
         let goals: String = (leaves..leaves + width).map(|leaf| format!("<goal id='g{leaf}'/>")).collect();
@@ -30,7 +30,7 @@ pub fn specification(stages: &[usize]) -> String {
         let goals: String =
             (n..leaves).step_by(MISSIONS).map(|leaf| format!("<goal id='g{leaf}'/>")).collect();
         write!(roles, "<role id='r{n}' min='1'/>").unwrap();
-        write!(missions, "<mission id='m{n}' min='1'>{goals}</mission>").unwrap();
+        write!(missions, "<mission id='m{n}' min='{players}' max='{players}'>{goals}</mission>").unwrap();
         write!(norms, "<norm id='n{n}' type='obligation' role='r{n}' mission='m{n}'/>").unwrap();
     }
     format!(
@@ -73,10 +73,14 @@ pub struct Firm {
 }
 
 impl Firm {
-    pub fn new(stages: &[usize], agents: usize) -> Self {
+    pub fn new(stages: &[usize], players: usize) -> Self {
+        let agents = players * MISSIONS;
         let names = |prefix: &str, count: usize| (0..count).map(|number| name(prefix, number)).collect();
         let mut firm = Self {
-            environment: Environment::new(Arc::new(vec![Source::new("firm.xml", specification(stages))])),
+            environment: Environment::new(Arc::new(vec![Source::new(
+                "firm.xml",
+                specification(stages, players),
+            )])),
             agents: names("a", agents),
             missions: names("m", MISSIONS),
             leaves: names("g", stages.iter().sum()),
@@ -101,7 +105,7 @@ impl Firm {
         self.call(0, &operation).unwrap().args().last().unwrap().clone()
     }
 
-    /// A scheme of the group, with one agent committed to each mission.
+    /// A scheme of the group, with each agent committed to its mission.
     pub fn start(&mut self, scheme: &Sym) -> Term {
         let board = self.make(on(&self.org, literal!("createScheme", scheme, sym!("job"), Term::Any)));
         self.call(0, &on(&self.group, literal!("addScheme", scheme)));
@@ -110,12 +114,12 @@ impl Firm {
     }
 
     pub fn commit(&mut self, board: &Term) {
-        for agent in 0..MISSIONS {
-            self.call(agent, &on(board, literal!("commitMission", &self.missions[agent])));
+        for agent in 0..self.agents.len() {
+            self.call(agent, &on(board, literal!("commitMission", &self.missions[agent % MISSIONS])));
         }
     }
 
-    /// The agent that owes a leaf, and the operation by which it reports it.
+    /// The first agent that owes a leaf, and the operation by which it reports it.
     pub fn achievement(&self, board: &Term, leaf: usize) -> (usize, Term) {
         (leaf % MISSIONS, on(board, literal!("goalAchieved", &self.leaves[leaf])))
     }

@@ -111,7 +111,7 @@ pub fn joins() {
 
 pub fn replay() {
     println!("obligo replay: 20-goal schemes of 22 steps each, which all stay");
-    let files = Arc::new(vec![Source::new("firm.xml", specification(&STAGES))]);
+    let files = Arc::new(vec![Source::new("firm.xml", specification(&STAGES, 1))]);
     small_and_large("schemes", [100, 10_000], |size| {
         let mut text = "spec firm.xml\na0: org.createGroup(team,staff)\n".to_owned();
         (0..MISSIONS).for_each(|n| writeln!(text, "a{n}: team.adoptRole(r{n})").unwrap());

@@ -17,8 +17,10 @@ fn achieving(firm: &mut Firm, schemes: usize) -> f64 {
     for _ in 0..schemes {
         let board = firm.start(&sym!("timed"));
         for leaf in 0..firm.leaves.len() {
-            let (agent, operation) = firm.achievement(&board, leaf);
-            samples.push(timed(|| drop(firm.call(agent, &operation))));
+            let (first, operation) = firm.achievement(&board, leaf);
+            for agent in (first..firm.agents.len()).step_by(MISSIONS) {
+                samples.push(timed(|| drop(firm.call(agent, &operation))));
+            }
         }
         firm.call(0, &on(&firm.org, literal!("destroyScheme", sym!("timed"))));
     }
@@ -27,11 +29,11 @@ fn achieving(firm: &mut Firm, schemes: usize) -> f64 {
 
 pub fn operation() {
     println!("goalAchieved, with the obligations that it ends and creates (median)");
-    row("20 goals", achieving(&mut Firm::new(&STAGES, MISSIONS), 2000), "µs");
-    row("100,000 goals", achieving(&mut Firm::new(&STAGES.repeat(LARGE / 19), MISSIONS), 1), "µs");
-    row("20 goals, 100,000 agents in the group", achieving(&mut Firm::new(&STAGES, LARGE), 20), "µs");
+    row("20 goals", achieving(&mut Firm::new(&STAGES, 1), 2000), "µs");
+    row("100,000 goals", achieving(&mut Firm::new(&STAGES.repeat(LARGE / 19), 1), 1), "µs");
+    row("20 goals, 100,000 committed agents", achieving(&mut Firm::new(&STAGES, LARGE / MISSIONS), 1), "µs");
 
-    let mut firm = Firm::new(&STAGES, MISSIONS);
+    let mut firm = Firm::new(&STAGES, 1);
     let boards: Vec<Term> = (0..LARGE).map(|number| firm.start(&name("s", number))).collect();
     row("20 goals, 100,000 other live schemes", achieving(&mut firm, 2000), "µs");
     let mut samples = Vec::new();
@@ -59,7 +61,7 @@ pub fn life() {
     println!(
         "A 20-goal scheme from createScheme to destroyScheme, with the percepts of 6 observers (median)"
     );
-    let mut firm = Firm::new(&STAGES, MISSIONS);
+    let mut firm = Firm::new(&STAGES, 1);
     let worker = ["schemes(Now)", "obligation(Me,_,Aim,_)"];
     let (manager, worker) =
         (interests(&[worker[0], worker[1], "goalState(S,G,_,_,satisfied)"]), interests(&worker));
@@ -100,7 +102,7 @@ fn resident_kibibytes() -> Option<f64> {
 
 pub fn memory() {
     println!("Resident memory of 100,000 live 20-goal schemes, each with its normative board");
-    let mut firm = Firm::new(&STAGES, MISSIONS);
+    let mut firm = Firm::new(&STAGES, 1);
     let before = resident_kibibytes();
     for number in 0..LARGE {
         let board = firm.start(&name("s", number));

@@ -1,6 +1,6 @@
 //! Finds the artifact that an operation is meant for, and answers its caller.
 
-use obligo_logic::{Sym, Term, sym};
+use obligo_logic::{Sym, Term};
 use serde::{Deserialize, Serialize};
 
 use crate::environment::{Body, Id, Kind};
@@ -96,20 +96,29 @@ impl Environment {
 
     fn dispatch(&mut self, request: &Request) -> Outcome {
         let (agent, operation) = (&request.agent, &request.operation);
-        let named = |name: Sym| operation.annotation(&name).and_then(<[Term]>::first);
-        let within = named(sym!("wid")).or_else(|| named(sym!("wsp"))).or_else(|| named(sym!("wsp_id")));
+        let (mut within, mut artifact) = (None, None);
+        // They are sorted, so `artifact_id` comes before `artifact_name`.
+        for annotation in operation.annotations() {
+            match annotation.shape() {
+                ("artifact_id" | "artifact_name" | "aid", [reference, ..]) => {
+                    artifact = artifact.or(Some(reference))
+                }
+                ("wid" | "wsp" | "wsp_id", [reference, ..]) => within = within.or(Some(reference)),
+                _ => {}
+            }
+        }
         let within = within.map(|reference| self.find_workspace(reference, workspace::MAIN)).transpose()?;
-        let target = match named(sym!("artifact_id"))
-            .or_else(|| named(sym!("artifact_name")))
-            .or_else(|| named(sym!("aid")))
-        {
+        let target = match artifact {
             Some(reference) => self.find_artifact(agent, reference, within)?,
             None => match self.workspace_operation(request, within) {
                 Some(outcome) => return outcome,
                 None => self.choose(request, within).ok_or_else(|| self.nobody_offers(request))?,
             },
         };
-        self.operate(target, Waiting::of(request))
+        match self.artifacts[&target].kind {
+            Kind::Hosted => self.operate(target, Waiting::of(request)),
+            _ => self.board_operation(agent, target, operation).map(Some),
+        }
     }
 
     pub(crate) fn operate(&mut self, id: Id, call: Waiting) -> Outcome {

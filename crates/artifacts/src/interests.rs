@@ -47,20 +47,20 @@ impl Interest {
 
     /// Whether a percept, in which `_` stands for what has not been built, fits the wanted values.
     #[inline]
-    pub(crate) fn admits(&self, percept: &Term) -> bool {
+    pub(crate) fn admits(&self, args: &[Term]) -> bool {
         let fits = |(want, arg): (&Want, &Term)| match want {
             Want::Value(value) => arg.is_variable() || arg.same_but_annotations(value),
             _ => true,
         };
-        self.args.iter().zip(percept.args()).all(fits)
+        self.args.iter().zip(args).all(fits)
     }
 
     /// The only agent with this interest that a percept can concern, if there is just one.
     #[inline]
-    pub(crate) fn addressee<'p>(&self, percept: &'p Term) -> Option<&'p Term> {
+    pub(crate) fn addressee<'p>(&self, args: &'p [Term]) -> Option<&'p Term> {
         self.args
             .iter()
-            .zip(percept.args())
+            .zip(args)
             .find(|(want, arg)| **want == Want::Me && !arg.is_variable())
             .map(|(_, arg)| arg)
     }

@@ -97,11 +97,9 @@ impl Watchers {
     }
 
     /// The agents that may be waiting for a percept.
-    fn of<'w>(&'w self, name: &'w Sym, percept: &'w Term) -> impl Iterator<Item = &'w Sym> {
-        let values = percept.args().iter().cloned().enumerate().map(Some).chain([None]);
-        values
-            .filter_map(move |value| self.by_topic.get(&(name.clone(), percept.args().len(), value)))
-            .flatten()
+    fn of<'w>(&'w self, name: &'w Sym, args: &'w [Term]) -> impl Iterator<Item = &'w Sym> {
+        let values = args.iter().cloned().enumerate().map(Some).chain([None]);
+        values.filter_map(move |value| self.by_topic.get(&(name.clone(), args.len(), value))).flatten()
     }
 }
 
@@ -222,7 +220,7 @@ impl Environment {
         let fits = |interest: &Interest| {
             interest.change == change
                 && percept.name().is_some_and(|name| interest.is_about(name, percept.args().len()))
-                && interest.admits(percept)
+                && interest.admits(percept.args())
         };
         self.presences.get(agent).is_some_and(|presence| presence.interests.everything)
             || self.interests_of(agent).any(fits)
@@ -338,13 +336,18 @@ impl Environment {
 
     #[inline]
     pub(crate) fn publish(&mut self, id: Id, change: Change, property: &Term) {
-        self.broadcast(id, change, property, (false, 0), |_, _| property.clone());
+        if let Some(name) = property.name() {
+            self.broadcast(id, change, (name, property.args()), (false, 0), |_, _| property.clone());
+        }
     }
 
     pub(crate) fn signal(&mut self, id: Id, agent: Option<&Sym>, signal: &Term) {
-        match agent {
-            None => self.broadcast(id, Change::Add, signal, (true, 0), |_, _| signal.clone()),
-            Some(agent) => {
+        match (agent, signal.name()) {
+            (None, None) => {}
+            (None, Some(name)) => {
+                self.broadcast(id, Change::Add, (name, signal.args()), (true, 0), |_, _| signal.clone())
+            }
+            (Some(agent), _) => {
                 let entry = &self.artifacts[&id];
                 let namespace = self
                     .presences
@@ -361,7 +364,7 @@ impl Environment {
         &mut self,
         id: Id,
         change: Change,
-        sketch: &Term,
+        sketch: (&Sym, &[Term]),
         needed: Wanted,
         build: impl FnOnce(&Self, Wanted) -> Term,
     ) {
@@ -373,18 +376,19 @@ impl Environment {
         &mut self,
         id: Id,
         change: Change,
-        sketch: &Term,
+        (name, sketch): (&Sym, &[Term]),
         (is_signal, needed): (bool, Wanted),
         build: impl FnOnce(&Self, Wanted) -> Term,
     ) {
-        let (Some(entry), Some(name)) = (self.artifacts.get(&id), sketch.name()) else { return };
+        let Some(entry) = self.artifacts.get(&id).filter(|entry| !entry.audiences.is_empty()) else { return };
         let fits = |interest: &&Interest| {
             interest.change == change
-                && interest.is_about(name, sketch.args().len())
+                && interest.is_about(name, sketch.len())
                 && interest.admits(sketch)
                 && (needed == 0 || wanted(interest) & needed != 0)
         };
-        let mut hearers = SmallVec::<[(&Sym, Option<&Sym>); 4]>::new();
+        let mut notices = std::mem::take(&mut self.notices);
+        let mut hearers = SmallVec::<[(&Sym, Option<&Sym>); 8]>::new();
         let mut looked_at = 0;
         for Audience { interests, namespace, members } in &entry.audiences {
             let (mut all, start) = (interests.everything, hearers.len());
@@ -393,18 +397,20 @@ impl Environment {
                 looked_at |= wanted(interest);
                 match interest.addressee(sketch).map(Term::name) {
                     None => all = true,
-                    Some(only) => hearers.extend(
-                        only.and_then(|only| members.get(only)).map(|agent| (agent, namespace.as_ref())),
-                    ),
+                    Some(only) => {
+                        if let Some(agent) = only.and_then(|only| members.get(only)) {
+                            hearers.push((agent, namespace.as_ref()));
+                        }
+                    }
                 }
             }
             if all {
                 hearers.truncate(start);
-                hearers.extend(members.iter().map(|agent| (agent, namespace.as_ref())));
+                members.iter().for_each(|agent| hearers.push((agent, namespace.as_ref())));
             }
         }
         let mut steps = entry.audiences.len();
-        if !entry.audiences.is_empty() && self.watchers.any(name, sketch.args().len()) {
+        if self.watchers.any(name, sketch.len()) {
             for agent in self.watchers.of(name, sketch) {
                 steps += 1;
                 let waits = self.watchers.by_agent.get(agent).into_iter().flatten().filter(fits);
@@ -416,7 +422,7 @@ impl Environment {
                 }
             }
         }
-        let mut notices = SmallVec::<[_; 4]>::new();
+
         if !hearers.is_empty() {
             hearers.sort_unstable_by_key(|(agent, namespace)| (*namespace, *agent));
             hearers.dedup();
@@ -431,7 +437,7 @@ impl Environment {
             steps += hearers.len();
         }
         drop(hearers);
-        self.notices.extend(notices);
+        self.notices = notices;
         self.observer_steps += steps as u64;
     }
 }

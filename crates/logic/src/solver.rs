@@ -73,7 +73,7 @@ impl<'w> Solver<'w> {
     /// Whether the formula has a solution. The bindings of the first one stay.
     #[inline]
     pub fn holds(&mut self, formula: &Term, base: u32) -> Outcome {
-        self.solve(formula, base, &mut |_| Ok(true))
+        self.solve_part(formula, base, &mut |_| Ok(true))
     }
 
     /// Whether the formula has a solution. Nothing is bound.
@@ -125,13 +125,27 @@ impl<'w> Solver<'w> {
         };
         match (compound.op(), compound.args()) {
             (Op::Literal, _) if !formula.has_expression() => self.world.prove(self, formula, base, next),
-            (Op::And, [left, right]) => self.solve(left, base, &mut |solver| solver.solve(right, base, next)),
+            (Op::And, [left, right]) => {
+                self.solve_part(left, base, &mut |solver| solver.solve_part(right, base, next))
+            }
             (Op::Or, [left, right]) => Ok(self.solve(left, base, next)? || self.solve(right, base, next)?),
             (Op::Not, [inner]) => Ok(!self.test(inner, base)? && next(self)?),
             (Op::Compare(how), [left, right]) => self.compare(how, left, right, base, next),
             (Op::Builtin(position), _) => builtins::run(self, position, compound, base, next),
             (Op::Action, _) => self.world.act(self, compound, base, next),
             _ => self.solve_indirect(formula, base, next),
+        }
+    }
+
+    /// As [`solve`](Self::solve), with a short cut for the literals that most parts of a formula are.
+    #[inline(always)]
+    fn solve_part(&mut self, part: &Term, base: u32, next: Next<'_, 'w>) -> Outcome {
+        match part {
+            Term::Compound(literal) if literal.op() == Op::Literal && !part.has_expression() => {
+                self.bindings.work += 1;
+                self.world.prove(self, part, base, next)
+            }
+            _ => self.solve(part, base, next),
         }
     }
 
@@ -202,6 +216,11 @@ impl<'w> Solver<'w> {
         base: u32,
     ) -> Result<std::cmp::Ordering, Fault> {
         let (left, right) = (self.value(left, base)?, self.value(right, base)?);
+        if let (Term::Num(a), Term::Num(b)) = (&left, &right)
+            && let Some(order) = a.partial_cmp(b)
+        {
+            return Ok(order);
+        }
         if matches!(how, Compare::Equal | Compare::Different) {
             return Ok(if left == right { std::cmp::Ordering::Equal } else { std::cmp::Ordering::Less });
         }
@@ -256,6 +275,12 @@ impl<'w> Solver<'w> {
     fn try_any_clause(&mut self, goal: &Term, base: u32, clause: &Term, next: Next<'_, 'w>) -> Outcome {
         let own = self.bindings.fresh(clause.width());
         let head = clause.head();
+        let is_bare =
+            |literal: &Term| literal.is_literal() && literal.as_compound().is_none_or(Compound::is_bare);
+        if clause.op() == Some(Op::Rule) && is_bare(goal) && is_bare(head) {
+            return Ok(self.bindings.unify_args(goal, base, head, own)
+                && self.apply(head, &clause.args()[1], own, next)?);
+        }
         let plain = goal.is_literal() && goal.as_compound().is_none_or(|goal| goal.tail().is_none());
         let wanted = if plain { goal.annotations() } else { &[] };
         let fits = if plain {

@@ -1,11 +1,11 @@
 //! The predicates of a program, and how the literals of each are answered.
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use hashbrown::HashTable;
 use obligo_logic::{End, Next, Outcome, Predicate, Relation, Solver, Term, World};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 use crate::Scope;
 use crate::seeds::Seeds;
@@ -47,9 +47,13 @@ impl Definition {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn hash_args<'t>(args: impl IntoIterator<Item = &'t Term>) -> u64 {
-    args.into_iter().fold(0, |hash, arg| FxBuildHasher.hash_one((hash, arg)))
+    let mut hasher = FxHasher::default();
+    for arg in args {
+        arg.hash(&mut hasher);
+    }
+    hasher.finish()
 }
 
 /// Every predicate that a program mentions.
@@ -67,9 +71,13 @@ impl Predicates {
 
     #[inline(always)]
     pub fn find(&self, literal: &Term) -> Option<(u32, &Definition)> {
-        let position =
-            self.positions.find(Predicate::code_of(literal), |at| self.get(*at).predicate.covers(literal))?;
-        Some((*position, self.get(*position)))
+        for position in self.positions.iter_hash(Predicate::code_of(literal)) {
+            let definition = self.get(*position);
+            if definition.predicate.covers(literal) {
+                return Some((*position, definition));
+            }
+        }
+        None
     }
 
     pub fn get_mut(&mut self, position: u32) -> &mut Definition {

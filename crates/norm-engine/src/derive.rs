@@ -20,7 +20,7 @@ pub(crate) fn trouble(norm: &Norm, fault: &Fault) -> Diagnostic {
 /// Starts a search in which the variables of a key have these values.
 #[inline]
 pub(crate) fn prebind(bindings: &mut Bindings, width: usize, key: &[Term], values: &[Term]) -> bool {
-    bindings.reset(width);
+    bindings.restart(width);
     for (part, value) in key.iter().zip(values) {
         match part {
             _ if matches!(value, Term::Any) => {}
@@ -107,12 +107,14 @@ impl Engine {
     /// Runs until no tabled fact is out of date and no norm has anything left to assert.
     pub(crate) fn derive(&mut self, work: &mut Work) -> Result<(), Refusal> {
         for _ in 0..self.most_waves() {
-            self.derive_tabled(work)?;
+            if !work.gates.is_empty() || !work.rules.is_empty() {
+                self.derive_tabled(work)?;
+            }
             if work.assertions.is_empty() {
                 return Ok(());
             }
-            for fact in self.assertions(work) {
-                self.assert(work, fact)?;
+            for fact in &mut self.assertions(work) {
+                self.assert(work, std::mem::take(fact))?;
             }
         }
         Err(Refusal::error(Diagnostic::error("norms go on asserting facts without end")))

@@ -75,7 +75,7 @@ impl Engine {
         let mut facts = Vec::new();
         let norms = operation.name().and_then(|name| self.store.program.attempts.get(name));
         for (pattern, condition, norm) in norms.into_iter().flatten() {
-            work.bindings.reset(norm.width);
+            work.bindings.restart(norm.width);
             let base = work.bindings.fresh(operation.width());
             if pattern.args().len() != operation.args().len()
                 || !work.bindings.unify_args(pattern, 0, operation, base)
@@ -276,6 +276,7 @@ impl Engine {
         visit: &mut dyn FnMut(&mut Solver<'w>, Instance) -> Outcome,
     ) -> Outcome {
         let [agent, _, aim, _] = goal.args() else { return Ok(false) };
+        let any_aim = solver.bindings.look(aim, base).0.is_variable();
         let mut found = smallvec::SmallVec::<[u32; 8]>::new();
         for position in self.rows.norms() {
             let compiled = &self.store.program.norms[position as usize];
@@ -286,7 +287,9 @@ impl Engine {
             let mark = solver.bindings.mark();
             let own = solver.bindings.fresh(compiled.norm.width);
             if solver.bindings.unify(agent, base, &deontic.agent, own)
-                && (deontic.aim.has_expression() || solver.bindings.unify(aim, base, &deontic.aim, own))
+                && (any_aim
+                    || deontic.aim.has_expression()
+                    || solver.bindings.unify(aim, base, &deontic.aim, own))
             {
                 self.rows.matching(position, (&compiled.row, own), solver, |at| found.push(at));
             }

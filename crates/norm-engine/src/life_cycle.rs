@@ -36,7 +36,9 @@ impl Engine {
             if let Some(refusal) = self.update_rows(work).filter(|_| may_refuse) {
                 return Err(refusal);
             }
-            work.touched.extend(self.rows.due(now));
+            if self.rows.next_deadline().is_some_and(|deadline| deadline <= now) {
+                work.touched.extend(self.rows.due(now));
+            }
             if work.touched.is_empty() {
                 return Ok(());
             }
@@ -132,10 +134,11 @@ impl Engine {
     /// How an active row ends now, if it does, and what its aim bound.
     fn ending(&self, work: &mut Work, position: u32) -> Option<(Ending, Option<Term>)> {
         let row = &self.rows[position];
+        let width = self.store.program.norms[row.norm as usize].norm.width;
         let is_due = row.status.deadline <= self.store.now;
         let ending = self.about(work, position, |solver, deontic| {
             let [on_aim, on_deadline] = outcomes(deontic.modality);
-            let open = solver.bindings.slots.iter().any(Term::is_variable);
+            let open = solver.bindings.slots[..width].iter().any(Term::is_variable);
             if solver.holds(&deontic.aim, 0)? {
                 let pair = Term::literal(
                     sym!("pair"),
@@ -277,7 +280,7 @@ fn kept(work: &mut Work, instance: &Instance, state: obligo_logic::Sym) -> Optio
     patterns.peek()?;
     let fact = instance.fact(state.clone());
     let read = patterns.any(|pattern| {
-        work.bindings.reset(pattern.width());
+        work.bindings.restart(pattern.width());
         work.bindings.unify(pattern, 0, &fact, 0)
     });
     read.then_some(fact)

@@ -10,6 +10,9 @@ use crate::program::Compiled;
 /// No deadline, or one that is a formula.
 pub(crate) const NEVER: Time = Time::MAX;
 
+/// Up to this many rows, memory counts for more than the time to grow.
+const FEW: usize = 16;
+
 /// Where a binding is in its life.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) struct Status {
@@ -177,7 +180,13 @@ impl Rows {
         self.next_serial += 1;
         match self.all.get_mut(position as usize) {
             Some(free) => self.free = std::mem::replace(free, row).norm,
-            None => self.all.push(row),
+            None => {
+                // Most engines have few rows, and there may be very many engines.
+                if self.all.len() == self.all.capacity() && self.all.len() < FEW {
+                    self.all.reserve_exact(self.all.len().clamp(2, 3));
+                }
+                self.all.push(row);
+            }
         }
         position
     }
@@ -199,10 +208,13 @@ impl Rows {
         true
     }
 
-    /// Gives back the memory of free rows, once no row is in use.
+    /// Gives back the memory of free rows once no row is in use, and that of norms which have none.
     pub fn shrink(&mut self) {
-        if self.by_norm.is_empty() {
+        if self.by_norm.is_empty() && self.all.len() > FEW {
             (self.all, self.free) = (Vec::new(), 0);
+        }
+        if self.by_norm.capacity() > 4 && self.by_norm.len() <= 2 {
+            self.by_norm.shrink_to(2);
         }
     }
 

@@ -57,12 +57,15 @@ fn first_constant(pattern: &Term) -> Option<(Path, &Term)> {
 
 impl Seeds {
     pub fn add(&mut self, seed: Seed) {
-        let Some((path, constant)) = first_constant(&seed.pattern) else { return self.general.push(seed) };
+        let Some((path, constant)) = first_constant(&seed.pattern) else {
+            return seed.add_to(&mut self.general);
+        };
         let at = self.by_constant.iter().position(|(known, _)| *known == path).unwrap_or_else(|| {
             self.by_constant.push((path, FxHashMap::default()));
             self.by_constant.len() - 1
         });
-        self.by_constant[at].1.entry(constant.clone()).or_default().push(seed);
+        let constant = constant.clone();
+        seed.add_to(self.by_constant[at].1.entry(constant).or_default());
     }
 
     #[inline]
@@ -84,10 +87,34 @@ impl Seeds {
 }
 
 impl Seed {
+    /// Joins a list, in which those of one target stand together, unless another does its work.
+    fn add_to(self, seeds: &mut Vec<Self>) {
+        let mut own = seeds
+            .split_off(seeds.iter().rposition(|other| other.target != self.target).map_or(0, |at| at + 1));
+        if !own.iter().any(|other| other.covers(&self)) {
+            own.retain(|other| !self.covers(other));
+            own.push(self);
+        }
+        seeds.append(&mut own);
+    }
+
+    /// Whether it sows, for every fact, at least what another seed of its target does.
+    fn covers(&self, other: &Self) -> bool {
+        let mut count = 0;
+        let pattern = skolemised(&other.pattern, &mut count);
+        let mut bindings = Bindings::with_slots(self.width);
+        self.beside.is_empty()
+            && bindings.unify_args(&self.pattern, 0, &pattern, 0)
+            && self.key.iter().zip(&other.key).all(|(own, theirs)| {
+                let own = bindings.look(own, 0).0;
+                own.is_variable() || *own == skolemised(theirs, &mut count)
+            })
+    }
+
     /// Puts on the agenda the values of the key, `_` where there is none, for which a fact matters.
     #[inline]
     pub fn sow(&self, fact: &Term, store: &Store, bindings: &mut Bindings, agenda: &mut Agenda) {
-        bindings.reset(self.width);
+        bindings.restart(self.width);
         if !bindings.unify_args(&self.pattern, 0, fact, 0) {
             return;
         }
@@ -157,6 +184,15 @@ fn estimate(reading: &Reading, store: &Store, bindings: &Bindings) -> usize {
         Reading::All(parts) => parts.iter().map(|part| estimate(part, store, bindings)).min().unwrap_or(1),
         Reading::Any(parts) => parts.iter().map(|part| estimate(part, store, bindings)).sum(),
         _ => 1,
+    }
+}
+
+/// A term with a constant of its own for each variable and for each `_`.
+fn skolemised(term: &Term, wildcards: &mut usize) -> Term {
+    match term {
+        Term::Var(slot, _) => obligo_logic::literal!("#variable", f64::from(*slot)),
+        Term::Any => obligo_logic::literal!("#any", std::mem::replace(wildcards, *wildcards + 1)),
+        _ => term.map_children(|child| skolemised(child, wildcards)),
     }
 }
 

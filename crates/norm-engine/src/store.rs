@@ -67,14 +67,21 @@ impl Store {
     }
 
     /// The atom with exactly these arguments.
-    #[inline]
+    #[inline(always)]
     pub fn find_atom<'t>(
         &self,
         definition: &Definition,
         args: impl Iterator<Item = &'t Term> + Clone,
     ) -> Option<u32> {
-        let same = |atom: &u32| self.atom(*atom).args().iter().zip(args.clone()).all(|(own, arg)| own == arg);
-        definition.exact.find(hash_args(args.clone()), same).copied()
+        'candidates: for atom in definition.exact.iter_hash(hash_args(args.clone())) {
+            for (own, arg) in self.atom(*atom).args().iter().zip(args.clone()) {
+                if own != arg {
+                    continue 'candidates;
+                }
+            }
+            return Some(*atom);
+        }
+        None
     }
 
     /// If a goal is ground, the atom that it stands for, if any.

@@ -57,11 +57,19 @@ impl Agenda {
         let start = self.entries.last().map_or(0, |(_, end)| *end as usize);
         // Several facts of one operation often lead to the same place.
         let recent = (self.next.max(self.entries.len().saturating_sub(4))..self.entries.len())
-            .find(|at| self.entries[*at].0 == target && self.values[self.range(*at)] == self.values[start..]);
+            .find(|at| self.entries[*at].0 == target && self.covers(*at, start));
         match recent {
             Some(_) => self.values.truncate(start),
             None => self.entries.push((target, self.values.len() as u32)),
         }
+    }
+
+    /// Whether an entry's key takes in all that the key from `start` on does.
+    #[inline]
+    fn covers(&self, at: usize, start: usize) -> bool {
+        let (known, new) = (&self.values[self.range(at)], &self.values[start..]);
+        known.len() <= new.len()
+            && known.iter().zip(new).all(|(known, new)| matches!(known, Term::Any) || known == new)
     }
 
     #[inline]
@@ -86,9 +94,11 @@ impl Agenda {
 
     #[inline]
     pub fn clear(&mut self) {
-        self.entries.clear();
-        self.values.clear();
-        self.next = 0;
+        if !self.entries.is_empty() {
+            self.entries.clear();
+            self.values.clear();
+            self.next = 0;
+        }
     }
 }
 

@@ -36,8 +36,11 @@ impl Environment {
     pub(super) fn announce(&mut self, id: Id, work: &Work) {
         let Some(board) = self.board(id) else { return };
         let observed = |own: &Id| !self.artifacts[own].audiences.is_empty();
-        let boards: SmallVec<[Id; 2]> =
-            [id].into_iter().chain(board.views.iter().copied()).filter(observed).collect();
+        let mut boards = SmallVec::<[Id; 2]>::new();
+        [id].iter().chain(&board.views).copied().filter(observed).for_each(|own| boards.push(own));
+        if boards.is_empty() {
+            return;
+        }
         if boards.first() == Some(&id) && self.artifacts[&id].kind != Kind::Norms {
             self.announce_facts(id, work);
             self.announce_goals(id, work);
@@ -66,8 +69,8 @@ impl Environment {
                 self.publish(id, change, &property);
             }
         }
-        for summary in &SUMMARIES {
-            let changes = fact_changes(work).filter(|(_, fact)| summary.is_of(kind, fact));
+        for summary in SUMMARIES.iter().filter(|summary| summary.kind == kind) {
+            let changes = fact_changes(work).filter(|(_, fact)| summary.is_of(fact));
             if changes.clone().next().is_some() && self.is_observed(id, &summary.property, 1) {
                 let now = self.facts(id, &summary.pattern());
                 let [old, new] =
@@ -129,10 +132,13 @@ impl Environment {
                 );
             }
         }
+        let scheme = self.name_of(id);
         changes.sort_by_key(|(change, _, _)| *change == Change::Add);
-        for (change, atom, needed) in changes {
-            self.broadcast_if(id, change, &self.goal_state(id, &atom, 0), needed, |environment, wanted| {
-                let now = environment.goal_state(id, &atom, wanted);
+        for &(change, ref atom, needed) in &changes {
+            let sketch =
+                [scheme.clone(), atom.args()[0].clone(), Term::Any, Term::Any, atom.args()[1].clone()];
+            self.broadcast_if(id, change, (&name, &sketch), needed, |environment, wanted| {
+                let now = environment.goal_state(id, atom, wanted);
                 if change == Change::Add || wanted & LISTS == 0 {
                     return now;
                 }
@@ -161,9 +167,9 @@ impl Environment {
         }
         let name = instance.modality().name();
         if self.is_observed(id, &name, 4) {
-            let sketch = Term::literal(name, [instance.agent(), Term::Any, Term::Any, Term::Any]);
+            let sketch = [instance.agent(), Term::Any, Term::Any, Term::Any];
             let change = if ending.is_some() { Change::Delete } else { Change::Add };
-            self.broadcast_if(id, change, &sketch, 0, |_, _| {
+            self.broadcast_if(id, change, (&name, &sketch), 0, |_, _| {
                 instance.term_with([instance.annotation()].into_iter().chain(ending.map(outcome)))
             });
         }

@@ -311,7 +311,7 @@ pub(super) fn formation_status(formed: bool) -> Term {
 /// A property that lists what the facts of one predicate name.
 pub(super) struct Summary {
     pub property: Sym,
-    kind: Kind,
+    pub kind: Kind,
     pub fact: Sym,
     arity: usize,
     position: usize,
@@ -347,8 +347,8 @@ fn summary(kind: Kind, property: &str) -> Option<&'static Summary> {
 }
 
 impl Summary {
-    pub fn is_of(&self, kind: Kind, fact: &Term) -> bool {
-        self.kind == kind && fact.name() == Some(&self.fact) && fact.args().len() == self.arity
+    pub fn is_of(&self, fact: &Term) -> bool {
+        fact.name() == Some(&self.fact) && fact.args().len() == self.arity
     }
 
     pub fn pattern(&self) -> Term {

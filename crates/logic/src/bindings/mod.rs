@@ -21,6 +21,9 @@ pub struct Bindings {
     pub work: u64,
 }
 
+/// How many more slots than it is asked for [`Bindings::restart`] may leave.
+const SPARE_SLOTS: usize = 6;
+
 /// A point to go back to.
 #[derive(Clone, Copy)]
 pub struct Mark {
@@ -35,12 +38,25 @@ impl Bindings {
     }
 
     /// Starts again with this many free variables.
-    #[inline]
     pub fn reset(&mut self, count: usize) {
         self.slots.iter_mut().for_each(Term::clear);
         self.trail.clear();
         self.shorten(count);
         self.fresh(count - self.slots.len());
+    }
+
+    /// Starts again with at least this many free variables, which is quicker than exactly so many.
+    #[inline(always)]
+    pub fn restart(&mut self, count: usize) {
+        if self.slots.len() < count || self.slots.len() > count + SPARE_SLOTS {
+            return self.reset(count);
+        }
+        self.trail.clear();
+        for slot in &mut self.slots {
+            if !matches!(slot, Term::Any) {
+                slot.clear();
+            }
+        }
     }
 
     /// Makes the bindings so far final.

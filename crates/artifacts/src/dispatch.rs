@@ -137,16 +137,14 @@ impl Environment {
             within.is_none_or(|workspace| entry.workspace == workspace)
                 && if let Body::Hosted(hosted) = &entry.body { hosted.offers(name, args.len()) } else { true }
         };
-        let kinds = || {
-            Kind::ALL
-                .into_iter()
-                .filter(|kind| *kind == Kind::Hosted || boards::offers(*kind, name, args.len()))
-        };
+        let boards = boards::offering(&request.operation);
+        let kinds = || [Kind::Hosted].iter().chain(boards).copied();
         let at_hand = request
             .scheme
             .as_ref()
+            .filter(|_| !boards.is_empty())
             .and_then(|scheme| self.find_artifact(&request.agent, &scheme.into(), within).ok());
-        if let Some(id) = at_hand.filter(|id| boards::offers(self.artifacts[id].kind, name, args.len())) {
+        if let Some(id) = at_hand.filter(|id| boards.contains(&self.artifacts[id].kind)) {
             return Some(id);
         }
         let best = |candidates: &mut dyn Iterator<Item = Id>| {

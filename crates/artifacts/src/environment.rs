@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::boards::{Board, Players, Transaction};
 use crate::hosted::Hosted;
-use crate::observe::{Audience, Presence, Watchers};
+use crate::observe::{Audience, Presence};
 use crate::trace::Tracer;
+use crate::watchers::Watchers;
 use crate::workspace::Workspace;
 use crate::{Factory, Failure, Organisation, Ticket};
 

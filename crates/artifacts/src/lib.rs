@@ -31,11 +31,13 @@ mod interests;
 mod observe;
 mod organisation;
 mod perceive;
+mod record;
 mod saved;
 mod script;
 mod tools;
 mod trace;
 mod waits;
+mod watchers;
 mod workspace;
 
 pub use artifact::{Artifact, Factory, Progress};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use obligo_logic::{Facts, Source, Sym, Term, Time};
-use obligo_norm_engine::{Binding, Engine, Event, Work};
+use obligo_norm_engine::{Binding, Engine, Work};
 use serde::{Deserialize, Serialize};
 
 use crate::boards::Board;
@@ -103,7 +103,7 @@ pub enum Change {
 
 /// The calls that wait for an artifact to be made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Awaited(Vec<Waiting>);
+pub struct Awaited(pub(crate) Vec<Waiting>);
 
 impl Saved {
     /// Takes in a change.
@@ -138,7 +138,7 @@ impl Saved {
                 }
             }
             Change::Detail(id, detail) => {
-                drop(self.artifacts.entry(id).and_modify(|own| own.detail = detail))
+                self.artifacts.entry(id).and_modify(|own| own.detail = detail);
             }
             Change::Joined(agent, workspaces) if workspaces == [MAIN] => drop(self.joined.remove(&agent)),
             Change::Joined(agent, workspaces) => drop(self.joined.insert(agent, workspaces)),
@@ -294,7 +294,7 @@ impl Environment {
         Ok(())
     }
 
-    fn header(&self, id: Id) -> Header {
+    pub(crate) fn header(&self, id: Id) -> Header {
         let entry = &self.artifacts[&id];
         let origin = match &entry.body {
             Body::Hosted(hosted) => Origin::Hosted(hosted.type_name.clone()),
@@ -307,7 +307,7 @@ impl Environment {
         Header { name: entry.name.clone(), workspace: entry.workspace, maker: entry.maker, origin }
     }
 
-    fn detail(&self, id: Id) -> Detail {
+    pub(crate) fn detail(&self, id: Id) -> Detail {
         let loaded =
             self.board(id).and_then(|board| board.loaded.as_ref()).into_iter().flat_map(|loaded| &loaded.0);
         Detail {
@@ -318,75 +318,6 @@ impl Environment {
                 (own.artifact.as_ref().map_or(Term::Nil, |artifact| artifact.save()), own.links.clone())
             }),
         }
-    }
-
-    /// Starts the stream of changes, with those that make the present state from nothing.
-    pub fn start_changes(&mut self) {
-        self.changes = Some(self.save().into_changes());
-    }
-
-    /// The changes since the last call.
-    pub fn take_changes(&mut self) -> Vec<Change> {
-        self.changes.as_mut().map(std::mem::take).unwrap_or_default()
-    }
-
-    /// Records a change that is made from the present state.
-    #[inline]
-    fn record_state(&mut self, change: impl FnOnce(&Self) -> Change) {
-        if self.changes.is_some() {
-            let change = change(self);
-            self.record(|| change);
-        }
-    }
-
-    pub(crate) fn record_workspace(&mut self, id: Id) {
-        self.record_state(|own| Change::Workspace {
-            id,
-            path: own.workspaces[&id].path.clone(),
-            awaited: Awaited(own.workspaces[&id].awaited.clone()),
-        });
-    }
-
-    pub(crate) fn record_artifact(&mut self, id: Id) {
-        self.record_state(|own| Change::Made(id, own.header(id)));
-    }
-
-    pub(crate) fn record_detail(&mut self, id: Id) {
-        self.record_state(|own| Change::Detail(id, own.detail(id)));
-    }
-
-    pub(crate) fn record_joined(&mut self, agent: &Sym) {
-        self.record_state(|own| Change::Joined(agent.clone(), own.joined(agent).to_vec()));
-    }
-
-    pub(crate) fn record_fact(&mut self, artifact: Id, change: obligo_logic::Change, fact: &Term, by: &Sym) {
-        self.record(|| Change::Fact {
-            artifact,
-            fact: fact.clone(),
-            added: change == obligo_logic::Change::Add,
-            by: by.clone(),
-        });
-    }
-
-    #[inline]
-    pub(crate) fn record_work(&mut self, id: Id, work: &Work, by: &Sym) {
-        let Some(board) = self.changes.as_ref().and_then(|_| self.board(id)) else { return };
-        let facts = work.events.iter().filter_map(|event| match event {
-            Event::Added(fact) | Event::Removed(fact) => Some(Change::Fact {
-                artifact: id,
-                fact: fact.clone(),
-                added: matches!(event, Event::Added(_)),
-                by: by.clone(),
-            }),
-            _ => None,
-        });
-        let bindings = board
-            .engine
-            .changed_bindings(work)
-            .into_iter()
-            .map(|(serial, binding)| Change::Binding { board: id, serial, binding });
-        let changes: Vec<_> = facts.chain(bindings).collect();
-        self.changes.get_or_insert_default().extend(changes);
     }
 }
 

@@ -254,7 +254,8 @@ impl Environment {
     /// The line for an operation that is about to run.
     pub(crate) fn trace_line(&mut self, agent: &Sym, id: Id, operation: &Term) -> Option<Line> {
         let (name, args) = operation.shape();
-        let offered = name != "debug" && crate::boards::offers(self.artifacts[&id].kind, name, args.len());
+        let offered =
+            name != "debug" && crate::boards::offering(operation).contains(&self.artifacts[&id].kind);
         let mut plain = operation.parts().filter(|_| offered)?;
         self.trace_clock(false);
         (plain.annotations, plain.tail, plain.namespace) = Default::default();

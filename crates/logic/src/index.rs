@@ -1,7 +1,6 @@
 //! A hash index on the parts of a fact that a query has bound.
 
 use hashbrown::HashTable;
-use smallvec::SmallVec;
 
 use crate::order::mix;
 use crate::{Bindings, Compound, Op, Term};
@@ -15,7 +14,33 @@ pub(crate) const NONE: u32 = u32::MAX;
 pub(crate) struct Shape(u128);
 
 /// The terms at the places of a [`Shape`].
-pub(crate) type Key<'a> = SmallVec<[&'a Term; 8]>;
+pub(crate) struct Key<'a> {
+    terms: [&'a Term; 8],
+    len: usize,
+}
+
+impl<'a> Key<'a> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { terms: [const { &Term::Any }; 8], len: 0 }
+    }
+
+    /// A shape has at most eight places.
+    #[inline(always)]
+    fn push(&mut self, term: &'a Term) {
+        self.terms[self.len % 8] = term;
+        self.len += 1;
+    }
+}
+
+impl<'a> std::ops::Deref for Key<'a> {
+    type Target = [&'a Term];
+
+    #[inline(always)]
+    fn deref(&self) -> &[&'a Term] {
+        &self.terms[..self.len.min(8)]
+    }
+}
 
 impl Shape {
     /// All arguments of a literal, or the first eight.
@@ -61,7 +86,7 @@ impl Shape {
     }
 
     /// The terms of a fact at these places; `None` if it lacks one, and so cannot match.
-    #[inline]
+    #[inline(always)]
     pub fn key_of(self, fact: &Term) -> Option<Key<'_>> {
         let mut key = Key::new();
         let mut paths = self.0;

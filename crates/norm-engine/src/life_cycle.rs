@@ -171,14 +171,7 @@ impl Engine {
         }
         let mut changed = false;
         for (at, instance, ending) in &ended {
-            self.set(work, *at, Status { active: false, deadline: NEVER, ..self.rows[*at].status });
-            work.events.push(Event::Ended(instance.clone(), *ending));
-            if let Some(active) = kept(work, &instance.as_started(), sym!("active")) {
-                changed |= self.retract(work, &active)?;
-            }
-            if let Some(outcome) = kept(work, instance, ending.name()) {
-                changed |= self.assert(work, outcome)?;
-            }
+            changed |= self.end(work, *at, instance, *ending)?;
         }
         ended.retain(|(_, instance, ending)| instance.norm().sanctions.iter().any(|(on, _)| on == ending));
         if !ended.is_empty() {
@@ -195,6 +188,40 @@ impl Engine {
             }
         }
         Ok(changed)
+    }
+
+    /// Says whether the end of an instance changed any fact.
+    fn end(
+        &mut self,
+        work: &mut Work,
+        position: u32,
+        instance: &Instance,
+        ending: Ending,
+    ) -> Result<bool, Refusal> {
+        self.set(work, position, Status { active: false, deadline: NEVER, ..self.rows[position].status });
+        work.events.push(Event::Ended(instance.clone(), ending));
+        let mut changed = false;
+        if !instance.compiled.read_as.is_empty() {
+            if let Some(active) = kept(work, &instance.as_started(), sym!("active")) {
+                changed |= self.retract(work, &active)?;
+            }
+            if let Some(outcome) = kept(work, instance, ending.name()) {
+                changed |= self.assert(work, outcome)?;
+            }
+        }
+        Ok(changed)
+    }
+
+    /// Ends the chosen instances as inactive, whatever their formulas say, and without sanctions.
+    pub fn dismiss(&mut self, work: &mut Work, chosen: impl Fn(&Instance) -> bool) -> Result<(), Refusal> {
+        for position in self.rows.by_age() {
+            let instance = self.instance(position);
+            if self.rows[position].status.active && chosen(&instance) {
+                self.end(work, position, &instance, Ending::Inactive)?;
+                work.touched.push(position);
+            }
+        }
+        Ok(())
     }
 
     fn sanctions(&self, work: &mut Work, position: u32, instance: &Instance, ending: Ending) -> Vec<Term> {

@@ -198,6 +198,7 @@ impl Environment {
         if self.retract(id, &responsible)? {
             self.retract(scheme, &responsible)?;
             self.retract_all(scheme, &literal!("play", ANY, ANY, self.name_of(id)))?;
+            self.dismiss(scheme, &self.artifacts[&id].name.clone())?;
         }
         self.subgroups(id).into_iter().try_for_each(|sub| self.remove_scheme(sub, scheme))
     }

@@ -71,19 +71,6 @@ pub(crate) fn own_name_in(kind: Kind, query: &Term) -> Option<&Term> {
     Some(name).filter(|name| name.is_ground())
 }
 
-/// A scheme whose root goal is not done with, or a board with active obligations.
-#[derive(Clone, Debug)]
-pub struct Unfinished {
-    /// The board.
-    pub board: Sym,
-    /// For an unfinished scheme, what keeps it from going on.
-    pub obstacles: Vec<String>,
-    /// Whether it is an unfinished scheme.
-    pub is_scheme: bool,
-    /// Its active obligations.
-    pub obligations: Vec<Instance>,
-}
-
 impl Environment {
     pub(crate) fn scan_board(
         &self,
@@ -176,9 +163,7 @@ impl Environment {
         let entry = &self.artifacts[&id];
         let about_goal = instance.norm().id == sym!("ngoal");
         match &entry.body {
-            Body::View { group, .. } => {
-                !about_goal && instance.get("Gr").and_then(Term::name).is_none_or(|own| own == group)
-            }
+            Body::View { group, .. } => !about_goal && group_of(instance).is_none_or(|own| own == group),
             _ => about_goal || entry.kind != Kind::Scheme,
         }
     }
@@ -238,61 +223,11 @@ impl Environment {
             &atom.args()[1]
         )
     }
+}
 
-    /// The schemes that have not reached their end, and the boards with obligations open.
-    pub fn unfinished(&self) -> Vec<Unfinished> {
-        let mut ids: Vec<Id> = self.artifacts.keys().copied().collect();
-        ids.sort_unstable();
-        let report = |id: Id| {
-            let (entry, board) = (&self.artifacts[&id], self.board(id)?);
-            let scheme = board
-                .of
-                .as_ref()
-                .filter(|_| entry.kind == Kind::Scheme)
-                .and_then(|(own, kind)| own.spec.scheme(&kind.id().text()));
-            let root = scheme.and_then(|scheme| Some(&scheme.goals[scheme.root?].id));
-            let is_scheme = root.is_some_and(|root| !self.holds(id, &literal!("goal_passed", root)));
-            let obliges =
-                |instance: &Instance| instance.modality() == obligo_norm_engine::Modality::Obligation;
-            let obligations: Vec<_> = board.engine.instances().filter(obliges).collect();
-            let obstacles = if is_scheme { self.obstacles(id) } else { Vec::new() };
-            (is_scheme || !obligations.is_empty()).then(|| Unfinished {
-                board: entry.name.clone(),
-                obstacles,
-                is_scheme,
-                obligations,
-            })
-        };
-        ids.into_iter().filter_map(report).collect()
-    }
-
-    fn obstacles(&self, id: Id) -> Vec<String> {
-        let first = |query: Term| self.solutions(id, &query).into_iter().map(|found| found.args()[0].clone());
-        let x = Term::Var(0, None);
-        let mut found = Vec::new();
-        if self.facts(id, &literal!("responsible", ANY, ANY)).is_empty() {
-            found.push("no group is responsible for it".to_owned());
-        }
-        let unfilled = first(literal!("mission_short", &x))
-            .filter(|mission| !self.holds(id, &literal!("mission_finished", mission)));
-        found.extend(unfilled.map(|mission| format!("too few agents are committed to `{mission}`")));
-        found.extend(
-            first(literal!("goal_state", &x, atom!("failed"))).map(|goal| format!("`{goal}` has failed")),
-        );
-        let late =
-            first(literal!("delay", &x)).filter(|goal| !self.holds(id, &literal!("goal_passed", goal)));
-        found.extend(late.map(|goal| format!("`{goal}` has missed its deadline")));
-        let leaves = first(literal!("goal_ready", &x)).filter(|goal| {
-            let marks = [
-                literal!("goal_assigned", goal),
-                literal!("goal_needless", goal),
-                literal!("goal_duty", goal, ANY, ANY),
-            ];
-            !marks.iter().any(|mark| self.holds(id, mark))
-        });
-        found.extend(leaves.map(|goal| format!("`{goal}` is ready, but is in no mission")));
-        found
-    }
+/// The responsible group that an instance is about, if any.
+pub(super) fn group_of(instance: &Instance) -> Option<&Sym> {
+    instance.get("Gr")?.name()
 }
 
 /// A term with a new variable for each `_`.

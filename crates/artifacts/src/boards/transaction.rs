@@ -75,6 +75,12 @@ impl Environment {
         self.facts(id, pattern).iter().try_for_each(|fact| self.retract(id, fact).map(drop))
     }
 
+    /// Ends the instances of a scheme that only the normative board of one group shows.
+    pub(super) fn dismiss(&mut self, scheme: Id, group: &Sym) -> Result<(), Failure> {
+        let (engine, work) = self.open(scheme, true)?;
+        Ok(engine.dismiss(work, |instance| super::show::group_of(instance) == Some(group))?)
+    }
+
     /// Lets the board's norms judge an operation.
     pub(super) fn judge(&mut self, id: Id, operation: &Term) -> Result<(), Failure> {
         let (engine, work) = self.open(id, true)?;

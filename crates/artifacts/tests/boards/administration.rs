@@ -62,6 +62,15 @@ fn an_agent_that_ends_loses_its_roles_and_missions() {
 }
 
 #[test]
+fn the_obligations_to_commit_go_with_their_normative_board() {
+    for end in ["ann: g.removeScheme(s)", "ann: org.destroyGroup(g)"] {
+        let mut bench = Bench::after(&[STAFFED, "ann: g.addScheme(s)"]);
+        assert!(bench.run(end).contains(&"- obligation(bob,committed(bob,work,s)) inactive".into()));
+        assert!(bench.0.unfinished()[0].obligations.is_empty());
+    }
+}
+
+#[test]
 fn what_is_unfinished_says_why() {
     let mut bench = Bench::after(&[STAFFED]);
     assert_eq!(bench.0.unfinished()[0].obstacles[0], "no group is responsible for it");

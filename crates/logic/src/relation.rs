@@ -360,7 +360,7 @@ impl Relation {
     }
 
     /// Calls `next` for each solution of a goal of this predicate.
-    #[inline]
+    #[inline(never)]
     pub fn prove<'w>(&self, solver: &mut Solver<'w>, goal: &Term, base: u32, next: Next<'_, 'w>) -> Outcome {
         self.scan(solver, goal, base, |solver, clause| solver.try_clause(goal, base, clause, next))
     }

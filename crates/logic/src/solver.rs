@@ -254,12 +254,12 @@ impl<'w> Solver<'w> {
     }
 
     /// Calls `next` for each way in which a fact or a rule of the goal's predicate proves the goal.
-    #[inline]
+    #[inline(always)]
     pub fn try_clause(&mut self, goal: &Term, base: u32, clause: &Term, next: Next<'_, 'w>) -> Outcome {
         self.bindings.work += 1;
         let mark = self.bindings.mark();
-        let stop = if clause.is_ground()
-            && clause.is_literal()
+        let stop = if clause.is_literal()
+            && clause.is_ground()
             && goal.as_compound().is_none_or(Compound::is_bare)
         {
             self.bindings.unify_args(goal, base, clause, 0) && next(self)?
@@ -272,6 +272,7 @@ impl<'w> Solver<'w> {
         Ok(stop)
     }
 
+    #[inline(never)]
     fn try_any_clause(&mut self, goal: &Term, base: u32, clause: &Term, next: Next<'_, 'w>) -> Outcome {
         let own = self.bindings.fresh(clause.width());
         let head = clause.head();

@@ -57,18 +57,15 @@ impl Engine {
 
     /// Notes what a fact that comes or goes may affect. The fact must be there now.
     #[inline]
-    pub(crate) fn sow(&self, work: &mut Work, predicate: u32, fact: &Term) {
+    pub(crate) fn sow(&self, work: &mut Work, predicate: u32, fact: &Term, added: bool) {
         if predicate != UNMENTIONED {
-            let seeds = &self.store.program.predicates.get(predicate).seeds;
-            if !seeds.is_empty() {
-                for seed in seeds.of(fact) {
-                    if !matches!(seed.target, Target::Instances(norm) if self.rows.of_norm(norm).is_none()) {
-                        let agenda = self
-                            .choose(seed.target, [&mut work.rules, &mut work.assertions, &mut work.norms]);
-                        seed.sow(fact, &self.store, &mut work.bindings, agenda);
-                    }
+            self.store.program.predicates.get(predicate).seeds.each(fact, |seed| {
+                let target = seed.target_for(added);
+                if !matches!(target, Target::Instances(norm) | Target::Holding(norm) if self.rows.of_norm(norm).is_none()) {
+                    let agenda = self.choose(target, [&mut work.rules, &mut work.assertions, &mut work.norms]);
+                    seed.sow(fact, &self.store, &mut work.bindings, (agenda, target));
                 }
-            }
+            });
         }
         for target in &self.store.program.always {
             self.agenda(work, *target).close(*target);
@@ -83,24 +80,24 @@ impl Engine {
     pub(crate) fn flip(&mut self, work: &mut Work, node: u32) {
         let was_true = self.store.signals.get(node);
         if was_true {
-            self.sow_atom(work, node);
+            self.sow_atom(work, node, false);
         }
         self.store.program.circuit.flip(&mut self.store.signals, node, |gate| work.gates.push(gate));
         work.flips.push(node);
         if !was_true {
-            self.sow_atom(work, node);
+            self.sow_atom(work, node, true);
         }
     }
 
     #[inline(always)]
-    fn sow_atom(&self, work: &mut Work, node: u32) {
+    fn sow_atom(&self, work: &mut Work, node: u32, added: bool) {
         let program = &*self.store.program;
         if let Some((literal, predicate)) = program.circuit.atoms.get(node as usize)
             && !(program.predicates.get(*predicate).seeds.is_empty()
                 && program.always.is_empty()
                 && self.rows.unpredictable.is_empty())
         {
-            self.sow(work, *predicate, literal);
+            self.sow(work, *predicate, literal, added);
         }
     }
 

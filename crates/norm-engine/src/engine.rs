@@ -134,7 +134,7 @@ impl Engine {
             Some(relation) if relation.get(&fact).is_none() => relation.insert(fact.clone(), End::Back),
             _ => return Ok(false),
         }
-        self.sow(work, predicate, &fact);
+        self.sow(work, predicate, &fact, true);
         work.undo.push(Undo::Inserted(predicate, fact.clone()));
         work.events.push(Event::Added(fact));
         Ok(true)
@@ -156,7 +156,7 @@ impl Engine {
             .relation_mut(predicate, fact)
             .and_then(|relation| Some((relation.get(fact)?.clone(), relation.successor(fact).cloned())));
         let Some((stored, successor)) = found else { return Ok(false) };
-        self.sow(work, predicate, &stored);
+        self.sow(work, predicate, &stored, false);
         self.store.relation_mut(predicate, fact).and_then(|relation| relation.remove(fact));
         work.undo.push(Undo::Removed(predicate, stored.clone(), successor));
         work.events.push(Event::Removed(stored));

@@ -33,6 +33,7 @@ mod program;
 mod rows;
 mod saved;
 mod seeds;
+mod sower;
 mod store;
 mod syntax;
 mod unfold;

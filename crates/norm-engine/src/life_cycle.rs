@@ -30,7 +30,7 @@ impl Engine {
 
     fn run(&mut self, work: &mut Work, now: Time, may_refuse: bool) -> Result<(), Refusal> {
         self.store.now = now;
-        self.sow(work, UNMENTIONED, &Term::Nil);
+        self.sow(work, UNMENTIONED, &Term::Nil, true);
         for _ in 0..MAX_WAVES {
             self.derive(work)?;
             if let Some(refusal) = self.update_rows(work).filter(|_| may_refuse) {
@@ -68,7 +68,10 @@ impl Engine {
         let mut refusal: Option<(u32, Refusal)> = None;
         let Work { norms: agenda, bindings, touched, scratch, undo, warnings, .. } = work;
         let (store, rows) = (&self.store, &mut self.rows);
-        while let Some((target @ (Target::Condition(norm) | Target::Instances(norm)), values)) = agenda.pop()
+        while let Some((
+            target @ (Target::Condition(norm) | Target::Holding(norm) | Target::Instances(norm)),
+            values,
+        )) = agenda.pop()
         {
             let compiled = &store.program.norms[norm as usize];
             prebind(bindings, compiled.norm.width, compiled.row.args(), values);
@@ -78,6 +81,10 @@ impl Engine {
                 continue;
             }
             rows.matching(norm, (&compiled.row, 0), &mut solver, |at| scratch.push(at));
+            scratch.retain(|at| rows[*at].status.holds);
+            if scratch.is_empty() && target == Target::Holding(norm) {
+                continue;
+            }
             scratch.iter().for_each(|at| rows.set_unconfirmed(*at, true));
             let mut refuse = |new: Refusal| {
                 if refusal.as_ref().is_none_or(|(earlier, _)| norm < *earlier) {

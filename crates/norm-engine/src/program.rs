@@ -10,8 +10,9 @@ use crate::circuit::{Circuit, Signals};
 use crate::definition::{Kind, Predicates, define_predicates, hash_args};
 use crate::ground::{Solved, body, ground, mentions};
 use crate::instance::is_time;
-use crate::seeds::{Sower, Target};
-use crate::unfold::Unfolder;
+use crate::seeds::Target;
+use crate::sower::Sower;
+use crate::unfold::{Sense, Unfolder};
 use crate::{Consequence, Engine, Norm, SanctionRule, Scope, Work};
 
 /// A norm, ready to run.
@@ -210,7 +211,7 @@ impl Program {
             let key = key.iter().map(usable).collect();
             let mut sower =
                 Sower { target, key, width: unfolder.width as usize, found: &mut found, always: false };
-            sower.walk(&reading, &[], &[]);
+            sower.walk(&reading, Sense::Same, &[], &[]);
             self.always.extend(sower.always.then_some(target));
         };
         for (position, Solved { rule, .. }) in (0..).zip(&self.solved) {

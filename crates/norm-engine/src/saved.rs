@@ -7,6 +7,7 @@ use obligo_logic::{Diagnostic, Sym, Term, Time};
 use serde::{Deserialize, Serialize};
 
 use crate::rows::{NEVER, Status};
+use crate::seeds::Target;
 use crate::{Engine, Program, Refusal, Work};
 
 /// A binding of a norm whose condition holds, or whose instance is active.
@@ -92,6 +93,11 @@ impl Engine {
             );
             let Binding { holds, fired, active, deadline, .. } = *binding;
             engine.rows.set(position, Status { holds, fired, active, deadline: deadline.unwrap_or(NEVER) });
+        }
+        // New rules may have changed what holds of these bindings.
+        for norm in engine.rows.norms() {
+            work.norms.close(Target::Holding(norm));
+            work.norms.close(Target::Instances(norm));
         }
         engine.rows.next_serial = engine.rows.next_serial.max(saved.next_serial);
         Ok(engine)

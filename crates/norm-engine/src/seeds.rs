@@ -1,11 +1,11 @@
 //! Seeds: from a fact that changed to the few bindings that have to be looked at again.
 
 use obligo_logic::{Bindings, Outcome, Solver, Term};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::store::Store;
-use crate::unfold::Reading;
+use crate::unfold::{Reading, Sense};
 use crate::work::Agenda;
 
 /// What has to be looked at again.
@@ -15,6 +15,8 @@ pub(crate) enum Target {
     Rule(u32),
     /// The condition of the norm at this position.
     Condition(u32),
+    /// The same, where it can only have lost bindings.
+    Holding(u32),
     /// The maintenance, aim and deadline of that norm's bindings.
     Instances(u32),
 }
@@ -26,11 +28,12 @@ pub(crate) enum Target {
 /// joined to it first, while the fact is still there.
 pub(crate) struct Seed {
     pub target: Target,
-    pattern: Term,
+    pub sense: Sense,
+    pub pattern: Term,
     /// The target's variables; `_` for those that must stay free.
-    key: Box<[Term]>,
-    beside: Vec<Reading>,
-    width: usize,
+    pub key: Box<[Term]>,
+    pub beside: Vec<Reading>,
+    pub width: usize,
 }
 
 /// The seeds of one predicate, found by a constant that their pattern has.
@@ -73,16 +76,19 @@ impl Seeds {
         self.general.is_empty() && self.by_constant.is_empty()
     }
 
-    /// The seeds whose pattern a fact might match.
-    #[inline]
-    pub fn of<'s>(&'s self, fact: &'s Term) -> impl Iterator<Item = &'s Seed> {
-        let particular = self.by_constant.iter().filter_map(move |(path, seeds)| {
-            match path.iter().try_fold(fact, |term, at| term.args().get(*at))? {
-                annotated @ Term::Compound(_) => seeds.get(&annotated.with_annotations([])),
-                plain => seeds.get(plain),
-            }
-        });
-        self.general.iter().chain(particular.flatten())
+    /// Visits the seeds whose pattern a fact might match.
+    #[inline(always)]
+    pub fn each(&self, fact: &Term, mut visit: impl FnMut(&Seed)) {
+        let (mut seeds, mut tables) = (&self.general[..], self.by_constant.iter());
+        loop {
+            seeds.iter().for_each(&mut visit);
+            let Some((path, table)) = tables.next() else { return };
+            let found = match path.iter().try_fold(fact, |term, at| term.args().get(*at)) {
+                Some(annotated @ Term::Compound(_)) => table.get(&annotated.with_annotations([])),
+                plain => plain.and_then(|plain| table.get(plain)),
+            };
+            seeds = found.map_or(&[], Vec::as_slice);
+        }
     }
 }
 
@@ -104,6 +110,9 @@ impl Seed {
         let pattern = skolemised(&other.pattern, &mut count);
         let mut bindings = Bindings::with_slots(self.width);
         self.beside.is_empty()
+            && (self.sense == Sense::Either
+                || self.sense == other.sense
+                || !matches!(self.target, Target::Condition(_)))
             && bindings.unify_args(&self.pattern, 0, &pattern, 0)
             && self.key.iter().zip(&other.key).all(|(own, theirs)| {
                 let own = bindings.look(own, 0).0;
@@ -111,9 +120,25 @@ impl Seed {
             })
     }
 
+    /// What has to be looked at when a fact comes, or goes.
+    #[inline]
+    pub fn target_for(&self, added: bool) -> Target {
+        match (self.target, self.sense, added) {
+            (Target::Condition(norm), Sense::Same, false)
+            | (Target::Condition(norm), Sense::Opposite, true) => Target::Holding(norm),
+            (target, _, _) => target,
+        }
+    }
+
     /// Puts on the agenda the values of the key, `_` where there is none, for which a fact matters.
     #[inline]
-    pub fn sow(&self, fact: &Term, store: &Store, bindings: &mut Bindings, agenda: &mut Agenda) {
+    pub fn sow(
+        &self,
+        fact: &Term,
+        store: &Store,
+        bindings: &mut Bindings,
+        (agenda, target): (&mut Agenda, Target),
+    ) {
         bindings.restart(self.width);
         if !bindings.unify_args(&self.pattern, 0, fact, 0) {
             return;
@@ -126,7 +151,7 @@ impl Seed {
                     _ => solver.value(part, 0).ok().filter(Term::is_constant).unwrap_or_default(),
                 });
             }
-            agenda.close(self.target);
+            agenda.close(target);
             Ok(false)
         };
         let mut solver = Solver::new(bindings, store);
@@ -173,7 +198,7 @@ impl Seed {
                 }
                 Ok(false)
             }
-            Reading::Inside(_) | Reading::Anything => self.join(&rest, store, solver, report),
+            Reading::Inside(..) | Reading::Anything => self.join(&rest, store, solver, report),
         }
     }
 }
@@ -194,125 +219,4 @@ fn skolemised(term: &Term, wildcards: &mut usize) -> Term {
         Term::Any => obligo_logic::literal!("#any", std::mem::replace(wildcards, *wildcards + 1)),
         _ => term.map_children(|child| skolemised(child, wildcards)),
     }
-}
-
-/// Finds the seeds of one formula.
-pub(crate) struct Sower<'a> {
-    pub target: Target,
-    pub key: Vec<Term>,
-    pub width: usize,
-    /// Gets each seed, with the position of its predicate.
-    pub found: &'a mut Vec<(u32, Seed)>,
-    /// Whether the formula has to be solved again after any change at all.
-    pub always: bool,
-}
-
-impl Sower<'_> {
-    /// `before` and `after` are what must hold around this reading, in the order of the formula.
-    pub fn walk<'r>(&mut self, reading: &'r Reading, before: &[&'r Reading], after: &[&'r Reading]) {
-        match reading {
-            Reading::Facts(pattern, predicate) => {
-                let seed = self.seed(pattern, &[before, after].concat());
-                self.found.extend(seed.map(|seed| (*predicate, seed)));
-            }
-            Reading::All(parts) => {
-                for (at, part) in parts.iter().enumerate() {
-                    let before: Vec<_> = before.iter().copied().chain(&parts[..at]).collect();
-                    let after: Vec<_> = parts[at + 1..].iter().chain(after.iter().copied()).collect();
-                    self.walk(part, &before, &after);
-                }
-            }
-            Reading::Any(parts) => parts.iter().for_each(|part| self.walk(part, before, after)),
-            Reading::Inside(inner) => self.walk(inner, before, after),
-            Reading::Anything => self.always = true,
-            Reading::Equal(..) => {}
-        }
-    }
-
-    fn seed(&self, pattern: &Term, around: &[&Reading]) -> Option<Seed> {
-        let mut flat = Vec::new();
-        around.iter().for_each(|reading| flatten(reading, &mut flat));
-        if flat.iter().any(|reading| reading.is_impossible()) {
-            return None;
-        }
-        let mut bindings = Bindings::with_slots(self.width);
-        for reading in &flat {
-            if let Reading::Equal(left, right) = reading
-                && !bindings.unify(left, 0, right, 0)
-            {
-                return None;
-            }
-        }
-        let width = bindings.slots.len();
-        let world = obligo_logic::Facts::default();
-        let mut solver = Solver::new(&mut bindings, &world);
-        let mut apply = |term: &Term| solver.quoted(term, 0).unwrap_or_else(|_| term.clone());
-        let pattern = apply(pattern);
-        let key: Box<[Term]> = self.key.iter().map(&mut apply).collect();
-        let beside = flat.into_iter().filter(|reading| !matches!(reading, Reading::Equal(..)));
-        let beside = linked(&pattern, beside.map(|reading| positive(reading, &mut apply)).collect());
-        let beside = if is_well_ordered(&pattern, &key, &beside) { Vec::new() } else { beside };
-        Some(Seed { target: self.target, pattern, key, beside, width })
-    }
-}
-
-fn flatten<'r>(reading: &'r Reading, into: &mut Vec<&'r Reading>) {
-    match reading {
-        Reading::All(parts) => parts.iter().for_each(|part| flatten(part, into)),
-        Reading::Inside(_) | Reading::Anything => {}
-        other => into.push(other),
-    }
-}
-
-/// What a reading needs to be there, without what it needs to be absent.
-fn positive(reading: &Reading, apply: &mut dyn FnMut(&Term) -> Term) -> Reading {
-    match reading {
-        Reading::Facts(pattern, predicate) => Reading::Facts(apply(pattern), *predicate),
-        Reading::Equal(left, right) => Reading::Equal(apply(left), apply(right)),
-        Reading::Any(parts) => Reading::Any(parts.iter().map(|part| positive(part, apply)).collect()),
-        _ => {
-            let mut flat = Vec::new();
-            flatten(reading, &mut flat);
-            Reading::All(flat.into_iter().map(|part| positive(part, apply)).collect())
-        }
-    }
-}
-
-fn slots<'t>(terms: impl IntoIterator<Item = &'t Term>) -> FxHashSet<u32> {
-    let mut slots = FxHashSet::default();
-    terms.into_iter().for_each(|term| term.visit_variables(&mut |slot, _| slots.extend([slot])));
-    slots
-}
-
-/// The variables of each match that a reading makes, in order.
-fn matches(reading: &Reading) -> Vec<FxHashSet<u32>> {
-    match reading {
-        Reading::Facts(pattern, _) => vec![slots([pattern])],
-        Reading::Equal(left, right) => vec![slots([left, right])],
-        Reading::All(parts) | Reading::Any(parts) => parts.iter().flat_map(matches).collect(),
-        _ => Vec::new(),
-    }
-}
-
-/// The readings that shared variables lead to from the pattern.
-fn linked(pattern: &Term, mut readings: Vec<Reading>) -> Vec<Reading> {
-    let mut reached = slots([pattern]);
-    let all: Vec<_> = readings.iter().flat_map(matches).collect();
-    while let Some(more) = all.iter().find(|own| !own.is_disjoint(&reached) && !own.is_subset(&reached)) {
-        reached.extend(more);
-    }
-    readings.retain(|reading| matches(reading).iter().any(|own| !own.is_disjoint(&reached)));
-    readings
-}
-
-/// Whether solving the formula from the left, with what the pattern binds of the key, meets every
-/// match with some variable bound. Then nothing is gained by joining first.
-fn is_well_ordered(pattern: &Term, key: &[Term], beside: &[Reading]) -> bool {
-    let mut bound: FxHashSet<u32> = slots([pattern]).intersection(&slots(key)).copied().collect();
-    beside.iter().all(|reading| {
-        let own = matches(reading);
-        let narrow = own.iter().all(|slots| slots.is_empty() || !slots.is_disjoint(&bound));
-        bound.extend(own.into_iter().flatten());
-        narrow
-    })
 }

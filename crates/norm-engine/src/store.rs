@@ -131,7 +131,7 @@ impl Store {
     }
 
     /// Proves a goal from facts alone, leaving out the rules of a view.
-    #[inline]
+    #[inline(never)]
     pub fn prove_facts<'w>(
         &self,
         predicate: u32,
@@ -176,8 +176,18 @@ impl World for Store {
                 .as_ref()
                 .map_or(Ok(false), |facts| facts.prove(solver, goal, base, next));
         };
-        Ok(self.prove_facts(predicate, solver, goal, base, next)?
-            || (definition.kind == Kind::View && definition.clauses.prove(solver, goal, base, next)?))
+        match definition.kind {
+            Kind::Fixed => definition.clauses.prove(solver, goal, base, next),
+            Kind::Stored | Kind::Tabled if !definition.atoms.is_empty() => {
+                self.prove_facts(predicate, solver, goal, base, next)
+            }
+            kind => match self.relation(predicate) {
+                Some(facts) if kind != Kind::View => facts.prove(solver, goal, base, next),
+                _ if kind != Kind::View => Ok(false),
+                facts => Ok(facts.map_or(Ok(false), |facts| facts.prove(solver, goal, base, next))?
+                    || definition.clauses.prove(solver, goal, base, next)?),
+            },
+        }
     }
 
     fn count(&self, bindings: &Bindings, goal: &Term, base: u32) -> Option<usize> {

@@ -9,6 +9,27 @@ use crate::ground::body;
 /// How many rules are written out for one formula before the rest is taken as unknown.
 const BUDGET: usize = 300;
 
+/// What more solutions of a part do to the formula around it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sense {
+    /// They can only add solutions.
+    Same,
+    /// They can only take some away.
+    Opposite,
+    Either,
+}
+
+impl Sense {
+    /// The sense of a part of a part.
+    pub fn then(self, inner: Self) -> Self {
+        match (self, inner) {
+            (Self::Either, _) | (_, Self::Either) => Self::Either,
+            _ if self == inner => Self::Same,
+            _ => Self::Opposite,
+        }
+    }
+}
+
 /// A formula, reduced to what tells which changes can affect which of its solutions.
 #[derive(Clone)]
 pub(crate) enum Reading {
@@ -19,7 +40,7 @@ pub(crate) enum Reading {
     All(Vec<Reading>),
     Any(Vec<Reading>),
     /// A negation or an aggregate: it depends on what is inside, but binds none of it.
-    Inside(Box<Reading>),
+    Inside(Box<Reading>, Sense),
     /// The clock, or facts that cannot be told beforehand.
     Anything,
 }
@@ -78,7 +99,7 @@ impl<'p> Unfolder<'p> {
                 Reading::All(formula.conjuncts().into_iter().map(|part| self.unfold(part)).collect())
             }
             (Some(Op::Or), sides) => self.alternatives(sides.iter(), Self::unfold),
-            (Some(Op::Not), [inner]) => self.inside(inner),
+            (Some(Op::Not), [inner]) => self.inside(inner, Sense::Opposite),
             (Some(Op::Literal), _) if matches!(formula.shape(), ("true" | "false", [])) => {
                 Reading::All(Vec::new())
             }
@@ -110,13 +131,13 @@ impl<'p> Unfolder<'p> {
     /// Something that binds nothing for certain, though it may hold queries.
     fn test(&mut self, formula: &Term) -> Reading {
         let mut readings = Vec::new();
-        formula.visit_inner_queries(&mut |query| readings.push(self.inside(query)));
+        formula.visit_inner_queries(&mut |query| readings.push(self.inside(query, Sense::Either)));
         readings.extend(reads_clock(formula).then_some(Reading::Anything));
         self.sensitive.extend(variables(formula).into_iter().filter(|slot| !self.bound.contains(slot)));
         Reading::All(readings)
     }
 
-    fn inside(&mut self, formula: &Term) -> Reading {
+    fn inside(&mut self, formula: &Term, sense: Sense) -> Reading {
         let mut local = FxHashMap::default();
         let renamed = formula.map_variables(&mut |slot, variable| {
             if self.bound.contains(&slot) {
@@ -128,7 +149,7 @@ impl<'p> Unfolder<'p> {
         let outside = self.bound.clone();
         let reading = self.unfold(&renamed);
         self.bound = outside;
-        Reading::Inside(Box::new(reading))
+        Reading::Inside(Box::new(reading), sense)
     }
 
     fn alternatives<T>(
@@ -231,7 +252,7 @@ impl<'p> Unfolder<'p> {
             }
             next += 1;
         }
-        Reading::Inside(Box::new(Reading::Any(readings)))
+        Reading::Inside(Box::new(Reading::Any(readings)), Sense::Either)
     }
 }
 

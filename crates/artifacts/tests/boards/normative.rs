@@ -27,6 +27,15 @@ fn a_second_program_joins_the_first_and_its_instances_stay() {
 }
 
 #[test]
+fn a_rule_that_is_loaded_later_can_fulfil_an_instance() {
+    let mut bench = loaded("p(bob). norm one: p(A) -> obligation(A, true, q(A), `never`).");
+    assert_eq!(
+        bench.run(r#"ann: n.load("scope second { q(A) :- p(A). }")"#),
+        ["- obligation(bob,q(bob)) fulfilled"]
+    );
+}
+
+#[test]
 fn a_program_that_is_at_fault_or_broken_at_once_changes_nothing() {
     let mut bench = loaded("p(bob).");
     let before = bench.0.save();

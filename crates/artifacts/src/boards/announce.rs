@@ -108,7 +108,9 @@ impl Environment {
         for (atom, holds) in board.engine.changed_atoms(work, &rules.goal_states) {
             changes.push((if holds { Change::Add } else { Change::Delete }, atom.clone(), 0));
         }
-        let about = |name: Sym| fact_changes(work).filter(move |(_, fact)| fact.name() == Some(&name));
+        let about = |name: Sym| {
+            fact_changes(work).filter(move |(_, fact)| fact.name() == Some(&name) && fact.args().len() == 2)
+        };
         if about(sym!("agent_done")).chain(about(sym!("agent_committed"))).next().is_some()
             && self.wanted_of(id, &name, 5) & LISTS != 0
         {

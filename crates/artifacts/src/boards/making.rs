@@ -205,7 +205,9 @@ impl Environment {
     /// The groups that an operation has made responsible for a scheme, or relieved of it.
     fn responsibilities(&self, scheme: Id, work: &Work, gained: bool) -> Vec<Sym> {
         let changed = work.events.iter().filter_map(|event| match event {
-            Event::Added(fact) | Event::Removed(fact) if fact.name() == Some(&sym!("responsible")) => {
+            Event::Added(fact) | Event::Removed(fact)
+                if fact.name() == Some(&sym!("responsible")) && fact.args().len() == 2 =>
+            {
                 Some(fact)
             }
             _ => None,

@@ -81,3 +81,40 @@ fn a_restored_copy_goes_on_alike_and_the_changes_add_up_to_the_state() {
         assert!(seen.contains(effect), "no walk had `{effect}`");
     }
 }
+
+#[test]
+fn operations_with_senseless_arguments_fail_cleanly() {
+    let operations =
+        "createGroup createScheme createNormativeBoard destroyGroup destroyScheme adoptRole leaveRole
+        setParentGroup addScheme addSchemeWhenFormationOk removeScheme commitMission leaveMission goalAchieved
+        goalFailed goalReleased resetGoal raiseException giveAccount setArgumentValue setOwner setCardinality
+        admCommand addFact addFact removeFact load debug";
+    let arguments = r#"g s org 'g.s' yard refit haul jam work role mission master X _ 0 -1 1e308 "" "(" [] [X|Y] [1,"a"]
+        [depth(1)] 1+X ~g a::b s[x] agent_done(x) agent_committed responsible(x) play(_,_,_) goal_state(a,b) sanction(a,b)
+        unfulfilled(_) "goalDone" "leaveRole(bob,X)" "setCardinality(a)" "scope{" "scope/**/x{play(1,2,3).responsible(s,g).}""#;
+    let pick =
+        |rng: &mut Rng, words: &str| rng.choice(Vec::from_iter(words.split_whitespace())).unwrap().to_owned();
+    let mut accepted = 0;
+    for seed in 0..10 {
+        let (mut rng, mut bench) = (Rng::with_seed(seed), Bench::after(&[STAFFED, STARTED]));
+        let mut everything = obligo_artifacts::Interests::default();
+        everything.add(None);
+        bench.0.set_interests(&sym!("eve"), &everything.into());
+        bench.run("eve: focus(org); eve: focus(g); eve: focus(s); eve: focus('g.s')");
+        for _ in 0..600 {
+            let args: Vec<_> =
+                (0..rng.choice([1, 1, 1, 2, 2, 3, 4]).unwrap()).map(|_| pick(&mut rng, arguments)).collect();
+            let (step, before) =
+                (format!("bob: {}({})", pick(&mut rng, operations), args.join(",")), bench.0.save());
+            match bench.attempt(&step) {
+                Ok(()) => accepted += 1,
+                Err(failure) => {
+                    assert!(!failure.message.is_empty() && bench.0.save() == before, "seed {seed}: {step}")
+                }
+            }
+        }
+        bench.0.unfinished();
+        bench.run("kill bob");
+    }
+    assert!(accepted > 100, "only {accepted} reached a board");
+}

@@ -1,8 +1,8 @@
 //! Projects, the scheduler and clocks.
 
 mod disk;
-mod replay;
 pub mod project;
+mod replay;
 
 pub use disk::Disk;
 pub use replay::{Replay, replay, test_trace, trace_text};

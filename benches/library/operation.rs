@@ -7,7 +7,7 @@ use obligo::logic::{literal, sym};
 
 use crate::firm::{Firm, MISSIONS, STAGES, interests, name, on};
 use crate::machine::Machine;
-use crate::{median, row, timed};
+use crate::{figure, head, median, row, timed};
 
 const LARGE: usize = 100_000;
 
@@ -28,14 +28,19 @@ fn achieving(firm: &mut Firm, schemes: usize) -> f64 {
 }
 
 pub fn operation() {
-    println!("goalAchieved, with the obligations that it ends and creates (median)");
-    row("20 goals", achieving(&mut Firm::new(&STAGES, 1), 2000), "µs");
-    row("100,000 goals", achieving(&mut Firm::new(&STAGES.repeat(LARGE / 19), 1), 1), "µs");
-    row("20 goals, 100,000 committed agents", achieving(&mut Firm::new(&STAGES, LARGE / MISSIONS), 1), "µs");
+    head(&["One `goalAchieved`, with its obligations", "Median", "Times the first", "At most"]);
+    let small = achieving(&mut Firm::new(&STAGES, 1), 2000);
+    row(&["20 goals", &figure(small, "µs"), "1", "2 µs"]);
+    let beside = |label: &str, time: f64, limit: &str| {
+        row(&[label, &figure(time, "µs"), &format!("{:.3}", time / small), limit]);
+    };
+    let large = |label: &str, time: f64| beside(label, time, "2 times");
+    large("100,000 goals", achieving(&mut Firm::new(&STAGES.repeat(LARGE / 19), 1), 1));
+    large("100,000 committed agents", achieving(&mut Firm::new(&STAGES, LARGE / MISSIONS), 1));
 
     let mut firm = Firm::new(&STAGES, 1);
     let boards: Vec<Term> = (0..LARGE).map(|number| firm.start(&name("s", number))).collect();
-    row("20 goals, 100,000 other live schemes", achieving(&mut firm, 2000), "µs");
+    large("100,000 other live schemes", achieving(&mut firm, 2000));
     let mut samples = Vec::new();
     for leaf in 0..STAGES[0] + STAGES[1] {
         for turn in 0..LARGE {
@@ -43,7 +48,7 @@ pub fn operation() {
             samples.push(timed(|| drop(firm.call(agent, &operation))));
         }
     }
-    row("20 goals, 100,000 live schemes taken in turn", median(samples), "µs");
+    large("100,000 live schemes, another one each time", median(samples));
 
     // One of its operations is shorter than a reading of the clock, so a whole scheme is timed.
     let leaves: usize = STAGES.iter().sum();
@@ -54,13 +59,11 @@ pub fn operation() {
         assert!(machine.is_square());
         time / leaves as f64
     });
-    row("20 goals, a hand-written state machine", median(by_hand.collect()), "µs");
+    beside("20 goals, in a hand-written state machine", median(by_hand.collect()), "");
 }
 
 pub fn life() {
-    println!(
-        "A 20-goal scheme from createScheme to destroyScheme, with the percepts of 6 observers (median)"
-    );
+    head(&["A 20-goal scheme, with the percepts of 6 observers", "Median"]);
     let mut firm = Firm::new(&STAGES, 1);
     let worker = ["schemes(Now)", "obligation(Me,_,Aim,_)"];
     let (manager, worker) =
@@ -91,7 +94,7 @@ pub fn life() {
             assert!(firm.environment.notices.drain(..).count() >= 20 + 14 + MISSIONS);
         })
     };
-    row("a scheme", median((0..2000).map(life).collect()), "µs");
+    row(&["From `createScheme` to `destroyScheme`", &figure(median((0..2000).map(life).collect()), "µs")]);
 }
 
 /// The memory that the process holds, where the system tells it.
@@ -101,7 +104,7 @@ fn resident_kibibytes() -> Option<f64> {
 }
 
 pub fn memory() {
-    println!("Resident memory of 100,000 live 20-goal schemes, each with its normative board");
+    head(&["Resident memory, among 100,000 live schemes", "Measured", "At most"]);
     let mut firm = Firm::new(&STAGES, 1);
     let before = resident_kibibytes();
     for number in 0..LARGE {
@@ -111,8 +114,7 @@ pub fn memory() {
             firm.call(agent, &operation);
         }
     }
-    match resident_kibibytes().zip(before) {
-        Some((after, before)) => row("a scheme in its second stage", (after - before) / LARGE as f64, "KiB"),
-        None => println!("  is measured on Linux only"),
-    }
+    let each = resident_kibibytes().zip(before).map(|(after, before)| (after - before) / LARGE as f64);
+    let each = each.map_or("only on Linux".to_owned(), |each| figure(each, "KiB"));
+    row(&["A 20-goal scheme in its second stage, with its normative board", &each, "2 KiB"]);
 }

@@ -1,12 +1,13 @@
-//! What operations on boards cost, through the library and without agents.
+//! What operations on boards and other artifacts cost, through the library and without agents.
 //!
-//! `cargo bench --bench board [-- PART...]` prints a table for each part.
+//! `cargo bench --bench library [-- PART...]` prints a Markdown table for each part.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
 mod firm;
 mod growth;
 mod machine;
 mod operation;
+mod script;
 
 use std::time::Instant;
 
@@ -14,13 +15,11 @@ use std::time::Instant;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Memory comes first, while the allocator has nothing to use again.
-const PARTS: [(&str, fn()); 6] = [
+const PARTS: [(&str, fn()); 4] = [
     ("memory", operation::memory),
     ("operation", operation::operation),
     ("life", operation::life),
-    ("loans", growth::loans),
-    ("joins", growth::joins),
-    ("replay", growth::replay),
+    ("growth", growth::growth),
 ];
 
 fn main() {
@@ -45,6 +44,18 @@ fn median(mut samples: Vec<f64>) -> f64 {
     samples[samples.len() / 2]
 }
 
-fn row(label: &str, figure: f64, unit: &str) {
-    println!("  {label:<52}{figure:>10.3} {unit}");
+/// Starts a Markdown table, of which all columns but the first hold figures.
+fn head(titles: &[&str]) {
+    row(titles);
+    println!("| --- |{}", " --: |".repeat(titles.len() - 1));
+}
+
+fn row(cells: &[&str]) {
+    println!("| {} |", cells.join(" | "));
+}
+
+/// A figure with three significant digits, and its unit.
+fn figure(value: f64, unit: &str) -> String {
+    let decimals = (2.0 - value.log10().floor()).clamp(0.0, 4.0) as usize;
+    format!("{value:.decimals$} {unit}")
 }

@@ -1,0 +1,136 @@
+#!/usr/bin/env python3
+"""Builds obligo, measures every figure of docs/performance.md, and prints them as Markdown tables."""
+
+import argparse
+import json
+import os
+import platform
+import re
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from measure import Setup, compare, read_targets
+from timing import launch, print_table, rounded, written
+
+ROOT = Path(__file__).resolve().parents[2]
+SWARMS = (100_000, 1_000_000)
+JACAMO_SWARMS = (400, 5000)
+CHECKED_GOALS = 20_000
+STARTS = 25  # for each of the runs
+COMPUTING_AGENTS = 64
+
+
+def build(profile: str) -> Path:
+    command = [
+        "cargo",
+        "build",
+        "--profile",
+        profile,
+        "--bin=obligo",
+        "--message-format=json-render-diagnostics",
+    ]
+    messages = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True).stdout
+    built = (json.loads(line).get("executable") for line in messages.splitlines())
+    return Path(next(path for path in built if path))
+
+
+def hardware() -> str:
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30
+    compiler = launch(["rustc", "--version"], ROOT).output.split()[1]
+    return (
+        f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, {memory:.0f} GiB, "
+        f"{platform.system()}, Rust {compiler}"
+    )
+
+
+def swarm_memory(
+    command: Sequence[str], sizes: Sequence[int], seed: int, jacamo: bool
+) -> tuple[float, float]:
+    """The KiB that one more agent takes, and the peak at the larger size."""
+    peaks = []
+    for size in sizes:
+        with written("swarm", size, seed, jacamo) as instance:
+            peaks.append(instance.run(command)[1].peak_kibibytes)
+    return (peaks[1] - peaks[0]) / (sizes[1] - sizes[0]), peaks[1]
+
+
+def start_up(command: Sequence[str], runs: int) -> float:
+    """The milliseconds from launch to exit of a project whose one agent prints a line and stops."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "main.jcm").write_text("mas hello {\n    agent greeter : greeter.asl\n}\n")
+        (folder / "greeter.asl").write_text('!greet.\n+!greet <- .print("hello"); .stopMAS.\n')
+        return 1000 * statistics.median(launch([*command, "main.jcm"], folder).seconds for _ in range(runs))
+
+
+def checking(setup: Setup) -> float:
+    """The seconds from launch to exit of `obligo check`."""
+    with written("wide", CHECKED_GOALS, setup.seed) as instance:
+        command = [setup.binary, "check", "firm.xml"]
+        return statistics.median(launch(command, instance.folder).seconds for _ in range(setup.runs))
+
+
+def footprint(setup: Setup) -> None:
+    ours = [setup.binary, "run"]
+    each, peak = swarm_memory(ours, SWARMS, setup.seed, jacamo=False)
+    rows = [
+        ["An idle agent of `swarm`", f"{rounded(each)} KiB", "3 KiB"],
+        [f"`swarm` with {SWARMS[1]:,} agents, at its peak", f"{rounded(peak / 2**20)} GiB", ""],
+        [
+            "A one-agent project, launch to exit",
+            f"{rounded(start_up(ours, STARTS * setup.runs))} ms",
+            "10 ms",
+        ],
+        [f"`obligo check`, {CHECKED_GOALS:,} goals", f"{rounded(checking(setup))} s", "0.2 s"],
+    ]
+    if setup.jacamo:
+        each, _ = swarm_memory(setup.jacamo, JACAMO_SWARMS, setup.seed, jacamo=True)
+        rows.append(["JaCaMo: an idle agent of `swarm`", f"{rounded(each)} KiB", ""])
+        rows.append(["JaCaMo: a one-agent project", f"{rounded(start_up(setup.jacamo, setup.runs))} ms", ""])
+    print_table(["Memory and start-up", "Measured", "At most"], rows)
+
+
+def threads(setup: Setup) -> None:
+    def rows() -> Iterator[list[str]]:
+        workloads = [(target.workload, target.size, "1") for target in read_targets()]
+        for name, size, least in [("compute", COMPUTING_AGENTS, "1.7"), *workloads]:
+            with written(name, size, setup.seed) as instance:
+                # The two settings take turns, so that a busy spell of the machine hits both.
+                pairs = [
+                    [instance.run([setup.binary, "run", "--threads", count])[0] for count in "12"]
+                    for _ in range(setup.runs)
+                ]
+            one, two = (statistics.median(times) for times in zip(*pairs, strict=True))
+            yield [f"`{name}`", f"{one * 1000:,.0f} ms", f"{two * 1000:,.0f} ms", f"{one / two:.2f}", least]
+
+    print_table(["Workload", "1 thread", "2 threads", "Gain", "At least"], rows())
+
+
+def main() -> None:
+    parts = ["workloads", "footprint", "threads", "library"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", nargs="*", help=f"any of {', '.join(parts)}; all by default")
+    parser.add_argument("--profile", default="release", help="the Cargo profile to build with")
+    Setup.add_options(parser)
+    args = parser.parse_intermixed_args()
+    if unknown := [part for part in args.part if part not in parts]:
+        parser.error(f"no part {', '.join(unknown)}; choose from {', '.join(parts)}")
+    chosen, setup = args.part or parts, Setup.of(build(args.profile), args)
+    print(f"Measured on {hardware()}, with the profile `{args.profile}`.\n", flush=True)
+    if "workloads" in chosen:
+        compare(setup, read_targets())
+    if "footprint" in chosen:
+        footprint(setup)
+    if "threads" in chosen:
+        threads(setup)
+    if "library" in chosen:
+        subprocess.run(["cargo", "bench", "--profile", args.profile, "--bench=library"], cwd=ROOT, check=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,9 +1,21 @@
 //! The kinds of file that commands take.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use obligo::{Diagnostic, Disk, Source};
+use obligo::runtime::project::Setting;
+use obligo::{Diagnostic, Disk, Files, Project, Source};
+
+/// The folders that hold what tools have made or fetched.
+const SKIPPED_FOLDERS: [&str; 4] = ["bin", "build", "node_modules", "target"];
+
+/// The values that a project is given on the command line.
+#[derive(clap::Args)]
+pub struct Settings {
+    /// Give every agent the belief NAME(TERM), and fill in ${NAME} in the .jcm file
+    #[arg(long = "set", value_name = "NAME=TERM")]
+    pub all: Vec<Setting>,
+}
 
 /// What a file holds, as its extension says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +61,8 @@ impl Kind {
             } else {
                 format!("there is no file or folder `{shown}`")
             };
-            Diagnostic::error(message).help(format!("`obligo {command}` takes {kinds}"))
+            let folder = if taken.contains(&Self::Project) { ", or a project's folder" } else { "" };
+            Diagnostic::error(message).help(format!("`obligo {command}` takes {kinds}{folder}"))
         })
     }
 
@@ -58,4 +71,85 @@ impl Kind {
         Self::among(path, command, &[self])?;
         Disk::open(path)
     }
+}
+
+/// The entries of a folder, in the order of their names, without hidden ones.
+fn entries(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let unread = |cause| Diagnostic::error(format!("cannot read `{}`: {cause}", folder.display()));
+    let entries = std::fs::read_dir(folder).map_err(unread)?.flatten();
+    let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut paths: Vec<_> = visible.map(|entry| entry.path()).collect();
+    paths.sort();
+    Ok(paths.into_iter().map(|path| path.strip_prefix(".").map(Path::to_owned).unwrap_or(path)).collect())
+}
+
+/// The files of known kinds in a folder and below it. Links to folders are not followed.
+pub fn files_under(folder: &Path) -> Result<Vec<(PathBuf, Kind)>, Diagnostic> {
+    let mut files = Vec::new();
+    for path in entries(folder)? {
+        if !path.is_dir() {
+            files.extend(Kind::of(&path).map(|kind| (path, kind)));
+        } else if !path.is_symlink() && !SKIPPED_FOLDERS.iter().any(|name| path.ends_with(name)) {
+            files.extend(files_under(&path)?);
+        }
+    }
+    Ok(files)
+}
+
+/// The path itself, or for a folder its project file: the only one, `main.jcm`, or the folder's namesake.
+pub fn project_file(path: &Path) -> Result<PathBuf, Diagnostic> {
+    if !path.is_dir() {
+        return Ok(path.to_owned());
+    }
+    let mut found = entries(path)?;
+    found.retain(|file| Kind::of(file) == Some(Kind::Project));
+    let absolute = path.canonicalize().unwrap_or_default();
+    let named = |stem| found.iter().find(|file| file.file_stem() == stem);
+    let chosen = named(Some("main".as_ref())).or_else(|| named(absolute.file_name()));
+    match (chosen, &found[..]) {
+        (Some(file), _) | (None, [file]) => Ok(file.clone()),
+        (None, []) => Err(Diagnostic::error(format!("there is no .jcm file in `{}`", path.display()))
+            .help("name a project's file or folder, or write a project with `obligo new DIR`")),
+        (None, several) => {
+            let names: Vec<_> = several.iter().map(|file| format!("`{}`", file.display())).collect();
+            Err(Diagnostic::error(format!("there are several .jcm files in `{}`", path.display()))
+                .help(format!("name one of them: {}", names.join(", "))))
+        }
+    }
+}
+
+/// The project that a `.jcm` file, a folder or a lone `.asl` file stands for, and what reading it finds.
+pub fn project(
+    path: &Path,
+    command: &str,
+    settings: &Settings,
+) -> Result<(Project, Vec<Diagnostic>), Diagnostic> {
+    let file = project_file(path)?;
+    let kind = Kind::among(&file, command, &[Kind::Project, Kind::Agent])?;
+    let source = Disk::open(&file)?;
+    Ok(match kind {
+        Kind::Project => Project::open(&source, &settings.all),
+        _ => (Project::of_agent(&source, Arc::new(Disk::around(&file)), &settings.all), Vec::new()),
+    })
+}
+
+/// A specification, or that of a project with one organisation, and the files that it may include.
+pub fn spec(path: &Path, command: &str) -> Result<(Arc<Source>, Arc<dyn Files>), Vec<Diagnostic>> {
+    let one = |error| vec![error];
+    let file = project_file(path).map_err(one)?;
+    let kind = Kind::among(&file, command, &[Kind::Spec, Kind::Project]).map_err(one)?;
+    let source = Disk::open(&file).map_err(one)?;
+    if kind == Kind::Spec {
+        return Ok((source, Arc::new(Disk::around(&file))));
+    }
+    let (project, findings) = Project::open(&source, &[]);
+    if findings.iter().any(Diagnostic::is_error) {
+        return Err(findings);
+    }
+    let [organisation] = &project.declared.organisations[..] else {
+        let number = project.declared.organisations.len();
+        let error = Diagnostic::error(format!("`{}` has {number} organisations", source.name));
+        return Err(one(error.help("name the .xml file of a specification")));
+    };
+    Ok((project.file(&organisation.source).map_err(one)?, project.files.clone()))
 }

@@ -11,4 +11,5 @@ pub use obligo_logic::{Diagnostic, Files, Source, Sym, Term};
 pub use obligo_norm_engine as norm_engine;
 pub use obligo_org_spec as org_spec;
 pub use obligo_runtime as runtime;
-pub use obligo_runtime::Disk;
+pub use obligo_runtime::project::Project;
+pub use obligo_runtime::{Disk, Options, System};

@@ -21,6 +21,8 @@ pub enum Format {
 pub enum Stop {
     /// The input or a check is at fault. These findings are still to be shown.
     Faulty(Vec<Diagnostic>),
+    /// An agent has ended the run with this exit status.
+    Status(u8),
     /// Standard output takes no more.
     Output(io::Error),
 }
@@ -57,6 +59,7 @@ pub fn conclude(outcome: Outcome) -> ExitCode {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Stop::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Err(Stop::Output(error)) => show(&[Diagnostic::error(format!("cannot write the output: {error}"))]),
+        Err(Stop::Status(status)) => return status.into(),
         Err(Stop::Faulty(findings)) => show(&findings),
     }
     ExitCode::FAILURE

@@ -1,11 +1,15 @@
 //! `obligo check`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use obligo::{Diagnostic, Disk, Organisation};
+use obligo::runtime::project::distinct;
+use obligo::runtime::replay;
+use obligo::{Diagnostic, Disk, Files, Options, Organisation, Project, Source};
 use serde_json::json;
 
-use crate::input::Kind;
+use crate::input::{self, Kind, Settings};
 use crate::report::{self, Format, Outcome, Stop, count};
 
 #[derive(clap::Args)]
@@ -13,6 +17,8 @@ pub struct Check {
     /// Files (.jcm, .asl, .xml, .npl, .trace) or folders
     #[arg(default_value = ".")]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
     /// How to report
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -20,8 +26,12 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Outcome {
-        let findings: Vec<_> =
-            self.paths.iter().flat_map(|path| check(path).unwrap_or_else(|error| vec![error])).collect();
+        let mut checker = Checker { settings: &self.settings, projects: Vec::new(), findings: Vec::new() };
+        for path in &self.paths {
+            let unread = checker.path(path).err();
+            checker.findings.extend(unread);
+        }
+        let findings = distinct(checker.findings);
         let errors = findings.iter().filter(|finding| finding.is_error()).count();
         let warnings = findings.len() - errors;
         report::print_report(&match self.format {
@@ -38,6 +48,82 @@ impl Check {
     }
 }
 
-fn check(path: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
-    Ok(Organisation::check(&Kind::Spec.open(path, "check")?, &Disk::around(path)))
+/// The files of a project, with a note of those that have been read.
+struct Noting {
+    files: Arc<dyn Files>,
+    read: Mutex<HashSet<String>>,
+}
+
+impl Noting {
+    fn names(&self) -> MutexGuard<'_, HashSet<String>> {
+        self.read.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Files for Noting {
+    fn read(&self, name: &str, beside: Option<&Source>) -> Result<Arc<Source>, String> {
+        let source = self.files.read(name, beside)?;
+        self.names().insert(source.name.clone());
+        Ok(source)
+    }
+}
+
+struct Checker<'a> {
+    settings: &'a Settings,
+    /// The folder and the files of each project that has been checked.
+    projects: Vec<(PathBuf, Arc<Noting>)>,
+    findings: Vec<Diagnostic>,
+}
+
+impl Checker<'_> {
+    fn path(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        if !path.is_dir() {
+            let kind = Kind::among(path, "check", &Kind::ALL)?;
+            return Disk::open(path).map(|source| self.file(path, kind, &source));
+        }
+        let mut files = input::files_under(path)?;
+        if files.is_empty() {
+            let error = Diagnostic::error(format!("there is nothing to check in `{}`", path.display()));
+            return Err(error.help("`obligo check` reads .jcm, .asl, .xml, .npl and .trace files"));
+        }
+        // Projects come first, since a file that one of them reads is checked as a part of it.
+        files.sort_by_key(|(_, kind)| *kind != Kind::Project);
+        for (path, kind) in files {
+            match Disk::open(&path) {
+                Ok(source) if self.projects.iter().any(|(_, files)| files.names().contains(&source.name)) => {
+                }
+                // Build tools have XML files too.
+                Ok(source) if kind == Kind::Spec && !source.text.contains("organisational-specification") => {
+                }
+                Ok(source) => self.file(&path, kind, &source),
+                Err(error) => self.findings.push(error),
+            }
+        }
+        Ok(())
+    }
+
+    fn file(&mut self, path: &Path, kind: Kind, source: &Arc<Source>) {
+        let within = self.projects.iter().rfind(|(folder, _)| path.starts_with(folder));
+        let files =
+            within.map_or_else(|| Arc::new(Disk::around(path)) as _, |(_, noting)| noting.files.clone());
+        let found = match kind {
+            Kind::Project => self.project(path, source),
+            Kind::Agent => check_project(&Project::of_agent(source, files, &self.settings.all)),
+            Kind::Spec => Organisation::check(source, &*files),
+            Kind::Norms => obligo::norm_engine::check(source),
+            Kind::Trace => replay(source, files).map_or_else(|findings| findings, |replay| replay.warnings),
+        };
+        self.findings.extend(found);
+    }
+
+    fn project(&mut self, path: &Path, source: &Arc<Source>) -> Vec<Diagnostic> {
+        let (project, findings) = Project::open(source, &self.settings.all);
+        let files = Arc::new(Noting { files: project.files, read: Mutex::default() });
+        self.projects.push((path.parent().map(Path::to_owned).unwrap_or_default(), files.clone()));
+        [findings, check_project(&Project { files, ..project })].concat()
+    }
+}
+
+fn check_project(project: &Project) -> Vec<Diagnostic> {
+    project.check(&mut project.system(Options::default()))
 }

@@ -2,21 +2,21 @@
 
 use std::path::PathBuf;
 
-use obligo::{Disk, Organisation};
+use obligo::Organisation;
 
-use crate::input::Kind;
+use crate::input;
 use crate::report::{self, Outcome};
 
 #[derive(clap::Args)]
 pub struct Compile {
-    /// A Moise specification (.xml)
+    /// A Moise specification (.xml), or a project that has one
     spec: PathBuf,
 }
 
 impl Compile {
     pub fn run(self) -> Outcome {
-        let source = Kind::Spec.open(&self.spec, "compile")?;
-        let organisation = report::usable(Organisation::read(&source, &Disk::around(&self.spec)))?;
+        let (source, files) = input::spec(&self.spec, "compile")?;
+        let organisation = report::usable(Organisation::read(&source, &*files))?;
         report::print(&organisation.compiled.text)
     }
 }

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use obligo::{Diagnostic, Disk, org_spec};
+use obligo::{Diagnostic, org_spec};
 
-use crate::input::Kind;
+use crate::input;
 use crate::report::{self, Outcome};
 
 #[derive(clap::Args)]
 pub struct Draw {
-    /// A Moise specification (.xml)
+    /// A Moise specification (.xml), or a project that has one
     path: PathBuf,
     /// Write to this file (.svg, .dot or .gv) instead of standard output
     #[arg(short, long, value_name = "FILE")]
@@ -32,8 +32,8 @@ enum Picture {
 impl Draw {
     pub fn run(self) -> Outcome {
         let picture = self.picture()?;
-        let source = Kind::Spec.open(&self.path, "draw")?;
-        let spec = report::usable(org_spec::read(&source, &Disk::around(&self.path)))?;
+        let (source, files) = input::spec(&self.path, "draw")?;
+        let spec = report::usable(org_spec::read(&source, &*files))?;
         let text = match picture {
             Picture::Svg => org_spec::draw::svg(&spec),
             Picture::Dot => org_spec::draw::dot(&spec),

@@ -4,14 +4,23 @@ mod check;
 mod compile;
 mod completions;
 mod draw;
+mod new;
 mod replay;
+mod run;
+mod test;
 
 use crate::report::Outcome;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Write a small project that runs and has tests
+    New(new::New),
     /// Report every error and warning in files or whole projects
     Check(check::Check),
+    /// Run a project, or one agent
+    Run(run::Run),
+    /// Run a project's traces and its AgentSpeak tests
+    Test(test::Test),
     /// Print the NOPL program of a specification
     Compile(compile::Compile),
     /// Draw the roles, groups, goal trees and policies of a specification
@@ -25,6 +34,9 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Outcome {
         match self {
+            Self::Run(command) => command.run(),
+            Self::Test(command) => command.run(),
+            Self::New(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Compile(command) => command.run(),
             Self::Draw(command) => command.run(),

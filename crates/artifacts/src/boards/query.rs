@@ -2,11 +2,11 @@
 
 use std::sync::atomic::Ordering;
 
-use obligo_logic::{Bindings, Solver, Term};
+use obligo_logic::{Bindings, Solver, Term, literal};
 use obligo_norm_engine::Engine;
 
 use crate::Environment;
-use crate::environment::Id;
+use crate::environment::{Id, number};
 
 impl Environment {
     /// Searches a board's engine with this many variables. A board that is not there gives the default.
@@ -37,6 +37,11 @@ impl Environment {
     /// The solutions of a query on a board, each as the query with its values.
     pub(super) fn solutions(&self, id: Id, query: &Term) -> Vec<Term> {
         self.search(id, query.width(), |solver, _| solver.all(query, query, 0).unwrap_or_default())
+    }
+
+    /// Whether a policy of the scheme on the board with this handle has a goal for its target.
+    pub fn is_targeted(&self, board: &Term, goal: &Term) -> bool {
+        number(board).is_some_and(|id| self.holds(id, &literal!("policy_target", Term::Any, goal)))
     }
 
     pub(super) fn holds(&self, id: Id, query: &Term) -> bool {

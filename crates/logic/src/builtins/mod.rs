@@ -195,7 +195,7 @@ pub(crate) fn call(solver: &mut Solver<'_>, at: u8, call: &Compound, base: u32) 
 }
 
 /// A list of solutions, each of which keeps variables of its own.
-fn list_apart(solutions: Vec<Term>) -> Term {
+pub fn list_apart(solutions: Vec<Term>) -> Term {
     let mut width = 0;
     Term::list(solutions.into_iter().map(|solution| {
         let offset = width;

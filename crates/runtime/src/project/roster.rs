@@ -15,6 +15,28 @@ pub(super) struct Party {
     pub instances: Range<usize>,
 }
 
+/// Gives an agent whose name an earlier one has a number after it, as JaCaMo does.
+pub(super) fn rename_namesakes(agents: &mut [Agent], findings: &mut Vec<Diagnostic>) {
+    let mut namesakes = FxHashMap::default();
+    for agent in agents {
+        let names = match &mut agent.instances {
+            Instances::Counted(1) => std::slice::from_mut(&mut agent.name),
+            Instances::Counted(_) => &mut [],
+            Instances::Named(names) => names,
+        };
+        for name in names {
+            let earlier = *namesakes.entry(name.text.clone()).and_modify(|count| *count += 1).or_insert(0);
+            if earlier > 0 {
+                let other = name.standing_for(&format!("{name}_{earlier}"));
+                findings.push(
+                    name.warning(format!("there is already an agent `{name}`, so this one is `{other}`")),
+                );
+                *name = other;
+            }
+        }
+    }
+}
+
 /// The names of a project's agents. Numbered instances are worked out, not listed.
 pub(super) struct Roster<'p> {
     agents: &'p [Agent],
@@ -77,7 +99,8 @@ impl<'p> Roster<'p> {
         let digits = name.trim_end_matches(|c: char| c.is_ascii_digit()).len()..name.len();
         digits.filter(|at| !name[*at..].starts_with('0')).find_map(|at| {
             let (agent, number) = (*self.blocks.get(&name[..at])?, name[at..].parse::<usize>().ok()?);
-            let fits = matches!(self.agents[agent].instances, Instances::Counted(count @ 2..) if number <= count);
+            let fits =
+                matches!(self.agents[agent].instances, Instances::Counted(count @ 2..) if number <= count);
             fits.then(|| Party { agent, instances: number - 1..number })
         })
     }

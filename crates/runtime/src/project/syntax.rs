@@ -45,6 +45,7 @@ pub(super) fn read(
     let mut declared = Declarations::default();
     let mut reading = Reading { files, settings, seen: Vec::new(), findings: Vec::new() };
     reading.file(source, &mut declared);
+    super::roster::rename_namesakes(&mut declared.agents, &mut reading.findings);
     (declared, reading.findings)
 }
 
@@ -107,7 +108,7 @@ impl Reading<'_> {
     }
 }
 
-fn folder_of(source: &Source) -> PathBuf {
+pub(super) fn folder_of(source: &Source) -> PathBuf {
     Path::new(&source.name).parent().map(Path::to_owned).unwrap_or_default()
 }
 

@@ -1,0 +1,266 @@
+//! What an agent can do to its own goals: drop, succeed, fail, suspend and resume them; and the
+//! meta-events that tell it of their states.
+
+use std::collections::VecDeque;
+
+use obligo_logic::{Bindings, Change, Op, Subject, Sym, Term, literal, sym};
+use rustc_hash::FxHashMap;
+
+use super::Cycle;
+use crate::Effect;
+use crate::intention::{Cause, Event, Intention, Origin, Trigger};
+use crate::plan::ACHIEVED;
+use crate::waiting::Wait;
+
+/// Whether a pattern fits a goal. Each has variables of its own.
+pub(crate) fn matches(pattern: &Term, goal: &Trigger, bound: impl FnOnce() -> Term) -> bool {
+    if !goal.is_desire() || (pattern.is_literal() && pattern.name() != goal.literal.name()) {
+        return false;
+    }
+    let goal = bound();
+    Bindings::with_slots(pattern.width() + goal.width()).unify(pattern, 0, &goal, pattern.width() as u32)
+}
+
+/// The position of the outermost plan for a goal.
+fn position(intention: &Intention, pattern: &Term) -> Option<usize> {
+    intention
+        .stack()
+        .find(|(_, frame)| !frame.inline && matches(pattern, &frame.trigger, || frame.goal()))
+        .map(|(at, _)| at)
+}
+
+fn is_posted(event: &Event, pattern: &Term) -> bool {
+    matches(pattern, &event.trigger, || event.trigger.full())
+}
+
+/// Takes the items that pass a test out of a queue.
+fn take_from<T>(queue: &mut VecDeque<T>, mut test: impl FnMut(&T) -> bool) -> Vec<T> {
+    if !queue.iter().any(&mut test) {
+        return Vec::new();
+    }
+    let (taken, left): (VecDeque<T>, _) = queue.drain(..).partition(test);
+    *queue = left;
+    taken.into()
+}
+
+impl Cycle<'_> {
+    /// Posts `^!goal[state(State)]`, if some plan follows the states of goals.
+    #[inline]
+    pub(super) fn goal_state(&mut self, goal: &Trigger, state: Sym, reason: Option<Term>) {
+        if self.library().has_meta_plans && goal.subject != Subject::Belief && goal.change != Change::State {
+            self.post_goal_state(goal, state, reason);
+        }
+    }
+
+    fn post_goal_state(&mut self, goal: &Trigger, state: Sym, reason: Option<Term>) {
+        if self.library().covers(Op::trigger(Change::State, goal.subject), &goal.literal)
+            && !super::mail::is_delivery(goal)
+        {
+            let state = literal!("state", state)
+                .annotated(literal!("reason", reason.unwrap_or_else(|| Term::string(""))));
+            let trigger = Trigger::new(Change::State, goal.subject, goal.full().annotated(state));
+            let events = &mut self.mind.agenda.events;
+            let earlier = events.iter().take_while(|event| event.trigger.change == Change::State).count();
+            events.insert(earlier, Event { trigger, intention: None });
+        }
+    }
+
+    #[inline]
+    pub(super) fn goal_ended(&mut self, goal: &Trigger, how: Sym) {
+        self.goal_state(goal, how, None);
+        self.goal_state(goal, sym!("finished"), None);
+    }
+
+    /// Posts the state of the goal that an intention works on.
+    #[inline]
+    pub(super) fn intention_state(
+        &mut self,
+        intention: &Intention,
+        state: Sym,
+        reason: impl FnOnce() -> Option<Term>,
+    ) {
+        if self.library().has_meta_plans
+            && let Some((_, frame)) = intention.stack().rev().find(|(_, frame)| !frame.inline)
+        {
+            self.goal_state(&frame.trigger, state, reason());
+        }
+    }
+
+    /// Takes the intentions that pass a test out of their queues, and withdraws what they wait for.
+    pub fn extract<T>(
+        &mut self,
+        mut test: impl FnMut(&Self, &Intention) -> Option<T>,
+    ) -> Vec<(Box<Intention>, T)> {
+        let mut found: FxHashMap<u64, T> =
+            self.mind.intentions().filter_map(|own| Some((own.id, test(self, own)?))).collect();
+        if found.is_empty() {
+            return Vec::new();
+        }
+        let mut taken = take_from(&mut self.mind.agenda.ready, |own| found.contains_key(&own.id));
+        let events = self
+            .extract_events(|event| event.intention.as_ref().is_some_and(|own| found.contains_key(&own.id)));
+        taken.extend(events.into_iter().filter_map(|event| event.intention));
+        let parked =
+            self.mind.waiting.all().iter().filter(|(_, parked)| found.contains_key(&parked.intention.id));
+        for ticket in parked.map(|(ticket, _)| *ticket).collect::<Vec<_>>() {
+            let Some(parked) = self.mind.waiting.unpark(ticket) else { continue };
+            match parked.wait {
+                Wait::Reply(_) => self.emit(Effect::Cancel(ticket)),
+                Wait::Branches { .. } => self.drop_branches(ticket),
+                _ => {}
+            }
+            taken.push(parked.intention);
+        }
+        taken.sort_by_key(|own| own.id);
+        taken.iter_mut().for_each(|own| own.failing = None);
+        taken.into_iter().filter_map(|own| found.remove(&own.id).map(|value| (own, value))).collect()
+    }
+
+    fn extract_events(&mut self, mut test: impl FnMut(&Event) -> bool) -> Vec<Event> {
+        let mut taken = take_from(&mut self.mind.agenda.events, &mut test);
+        taken.extend(self.mind.agenda.held.extract_if(.., |event| test(event)));
+        taken
+    }
+
+    /// Ends an intention that is in no queue.
+    pub fn discard(&mut self, intention: Box<Intention>) {
+        for (_, frame) in intention.stack().rev().filter(|(_, frame)| !frame.inline) {
+            self.goal_ended(&frame.trigger, sym!("dropped"));
+        }
+        match intention.origin {
+            Origin::Branch(ticket) => self.join(ticket, None),
+            Origin::Question(asker, thread) => {
+                self.answer(&asker, thread, sym!("untell"), Term::boolean(false))
+            }
+            Origin::Test => self.emit(Effect::Tested),
+            Origin::Own | Origin::Reaction(_) => {}
+        }
+    }
+
+    pub fn drop_intentions(&mut self, mut test: impl FnMut(&Self, &Intention) -> bool) {
+        self.extract(|cycle, own| test(cycle, own).then_some(()))
+            .into_iter()
+            .for_each(|(own, ())| self.discard(own));
+    }
+
+    /// Drops the intentions that have a plan for a goal.
+    pub fn drop_intended(&mut self, goal: &Term) {
+        self.drop_intentions(|_, own| position(own, goal).is_some());
+    }
+
+    /// Drops the events of a goal that has no plan yet, or with `None` all events.
+    pub fn drop_events(&mut self, goal: Option<&Term>) {
+        for event in self.extract_events(|event| goal.is_none_or(|goal| is_posted(event, goal))) {
+            self.goal_ended(&event.trigger, sym!("dropped"));
+            event.intention.into_iter().for_each(|own| self.discard(own));
+        }
+    }
+
+    /// Lets an intention go on as if the plan at this position had reached its end.
+    pub fn succeed_at(&mut self, mut intention: Box<Intention>, at: usize) {
+        intention.frames.truncate(at + 1);
+        intention.frames.last_mut().into_iter().for_each(|top| top.at = ACHIEVED);
+        self.make_ready(intention);
+    }
+
+    pub fn succeed_goal(&mut self, goal: &Term) {
+        self.extract(|_, own| position(own, goal)).into_iter().for_each(|(own, at)| self.succeed_at(own, at));
+        for Event { trigger, intention } in self.extract_events(|event| is_posted(event, goal)) {
+            self.goal_ended(&trigger, sym!("achieved"));
+            intention.into_iter().for_each(|own| self.resume(own));
+        }
+    }
+
+    pub fn fail_goal(&mut self, goal: &Term, cause: &Cause) {
+        let mut failing = Vec::new();
+        for (mut intention, at) in self.extract(|_, own| position(own, goal)) {
+            intention.frames.truncate(at + 1);
+            failing.push((intention, None));
+        }
+        for Event { trigger, intention } in self.extract_events(|event| is_posted(event, goal)) {
+            failing.push((intention.unwrap_or_else(|| self.new_intention()), Some(trigger)));
+        }
+        for (intention, posted) in failing {
+            self.fail(intention, Box::new(cause.clone()), posted)
+                .into_iter()
+                .for_each(|own| self.make_ready(own));
+        }
+    }
+
+    /// Suspends or resumes the intentions that pass a test, and the events of a goal.
+    pub fn set_suspended(&mut self, suspended: bool, goal: Option<&Term>, id: Option<u64>) {
+        let is_it =
+            |own: &Intention| Some(own.id) == id || goal.is_some_and(|goal| position(own, goal).is_some());
+        let state = || if suspended { sym!("suspended") } else { sym!("resumed") };
+        let parked = self
+            .mind
+            .waiting
+            .all()
+            .iter()
+            .filter(|(_, own)| own.intention.suspended != suspended && is_it(&own.intention));
+        for ticket in parked.map(|(ticket, _)| *ticket).collect::<Vec<_>>() {
+            let Some(mut parked) = self.mind.waiting.unpark(ticket) else { continue };
+            parked.intention.suspended = suspended;
+            self.intention_state(&parked.intention, state(), || None);
+            if parked.wait == Wait::Resumption {
+                self.intention_state(&parked.intention, sym!("executing"), || None);
+                self.make_ready(parked.intention);
+                continue;
+            }
+            if !suspended {
+                self.intention_state(&parked.intention, sym!("waiting"), || Some(parked.wait.reason()));
+            }
+            self.mind.waiting.park(ticket, parked);
+        }
+        for mut intention in take_from(&mut self.mind.agenda.ready, |own| suspended && is_it(own)) {
+            intention.suspended = true;
+            self.intention_state(&intention, state(), || None);
+            self.make_ready(intention);
+        }
+        let concerns = |event: &Event| {
+            goal.is_some_and(|goal| is_posted(event, goal)) || event.intention.as_deref().is_some_and(is_it)
+        };
+        let agenda = &mut self.mind.agenda;
+        let moved = if suspended {
+            take_from(&mut agenda.events, concerns)
+        } else {
+            agenda.held.extract_if(.., |event| concerns(event)).collect()
+        };
+        for mut event in moved {
+            self.goal_state(&event.trigger, state(), None);
+            event.intention.iter_mut().for_each(|own| own.suspended = suspended);
+            if suspended {
+                self.mind.agenda.held.push(event)
+            } else {
+                self.mind.agenda.events.push_back(event)
+            }
+        }
+    }
+
+    /// Ends the plans whose goal condition has come true.
+    pub(super) fn check_goal_conditions(&mut self) {
+        if !self.mind.agenda.has_conditions {
+            return;
+        }
+        let plans = &self.program.plans;
+        let frames =
+            self.mind.intentions().flat_map(|own| own.stack().map(move |(at, frame)| (own.id, at, frame)));
+        let pending = frames.filter(|(_, _, frame)| !frame.inline && frame.at != ACHIEVED);
+        let conditions: Vec<_> = pending
+            .filter_map(|(id, at, frame)| {
+                Some((id, at, frame.show(frame.plan.get(plans).until.as_ref()?, 0)))
+            })
+            .collect();
+        self.mind.agenda.has_conditions = !conditions.is_empty();
+        let mut met = FxHashMap::default();
+        for (id, at, condition) in conditions {
+            self.bench.bindings.reset(condition.width());
+            if self.solve(None, |solver, _| solver.holds(&condition, 0)) == Ok(true) {
+                met.entry(id).or_insert(at);
+            }
+        }
+        self.extract(|_, own| met.get(&own.id).copied())
+            .into_iter()
+            .for_each(|(own, at)| self.succeed_at(own, at));
+    }
+}

@@ -1,0 +1,35 @@
+// An agent does what its organisation obliges it to.
+
+moise::owed(Aim, Board) :- .my_name(Me) & obligation(Me, _, Aim, _)[artifact_id(Board)].
+moise::lasting(Bindings) :- .member(["Type", maintenance], Bindings).
+
++obligation(Me, _, committed(Me, Mission, Scheme), _)[artifact_id(Board), workspace(_, Place)] : .my_name(Me)
+   <- !moise::commit(committed(Me, Mission, Scheme), Board, Place).
+
++!moise::commit(committed(_, Mission, Scheme), _, Place)
+   <- commitMission(Mission)[artifact_name(Scheme), wid(Place)].
+// Others were quicker, or the scheme has ended.
+-!moise::commit(_, _, _)[env_failure_reason(reason(fail(mission_cardinality(_, _, _, _))))].
+-!moise::commit(Aim, Board, _) : not moise::owed(Aim, Board).
+
+// These are atomic so that they take effect in the order of their events.
+@[atomic] +obligation(Me, _, Aim, _)[artifact_id(Board), norm(_, Bindings)]
+    : .my_name(Me) & (Aim = done(Scheme, Goal, Me) | Aim = satisfied(Scheme, Goal))
+   <- !!moise::pursue(Goal[scheme(Scheme)], Aim, Board, Bindings).
+
+// Its own report has fulfilled the obligation.
+-obligation(Me, _, done(_, _, Me), _)[outcome(fulfilled), norm(_, Bindings)]
+    : .my_name(Me) & not moise::lasting(Bindings).
+-obligation(Me, _, satisfied(Scheme, Goal), _)[artifact_id(Board), outcome(fulfilled)]
+    : .my_name(Me) & goalState(Scheme, Goal, _, Achievers, _)[artifact_id(Board)] & .member(Me, Achievers).
+@[atomic] -obligation(Me, _, Aim, _)[artifact_id(Board)]
+    : .my_name(Me) & (Aim = done(_, _, Me) | Aim = satisfied(_, _))
+   <- .drop_desire(moise::pursue(_, Aim, Board, _)).
+
++!moise::pursue(Goal[scheme(Scheme)], Aim, Board, Bindings)
+   <- !Goal[scheme(Scheme)];
+      if (not moise::lasting(Bindings) & moise::owed(Aim, Board)) { goalAchieved(Goal)[artifact_id(Board)]; }.
+
+-!moise::pursue(_, Aim, Board, _) : not moise::owed(Aim, Board).
+-!moise::pursue(Goal[scheme(_)], _, Board, _) : .policy_targets(Board, Goal)
+   <- goalFailed(Goal)[artifact_id(Board)].

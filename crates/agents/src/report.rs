@@ -1,0 +1,113 @@
+//! Tells users where an intention has failed or waits, in the words of their program.
+
+use obligo_logic::{Diagnostic, Sym};
+
+use crate::intention::{Cause, Frame, Intention};
+use crate::plan::Place;
+use crate::waiting::{Parked, Wait};
+use crate::{Agent, Program};
+
+/// How many plans of a stack are shown, and how many characters of a term.
+const MAX_FRAMES: usize = 12;
+const MAX_CHARACTERS: usize = 200;
+
+/// Underlines from a place to the end of its step or its line.
+pub(crate) fn at(finding: Diagnostic, place: Option<Place>) -> Diagnostic {
+    let Some(Place { source, offset, .. }) = place else { return finding };
+    let line = source.text.get(offset..).and_then(|rest| rest.lines().next()).unwrap_or_default();
+    let step = line.split(';').next().unwrap_or(line).trim_end();
+    finding.at(&source, offset..offset + step.strip_suffix('.').unwrap_or(step).len())
+}
+
+/// The frames that run the user's own plans, innermost first.
+fn own_frames<'i>(program: &Program, intention: &'i Intention) -> impl Iterator<Item = &'i Frame> {
+    let frames = intention.stack().rev().map(|(_, frame)| frame);
+    frames.filter(|frame| !frame.plan.get(&program.plans).is_built_in())
+}
+
+/// The innermost step of the user's that an intention is at.
+pub(crate) fn place(program: &Program, intention: &Intention) -> Option<Place> {
+    own_frames(program, intention).find_map(|frame| frame.plan.get(&program.plans).locate(frame.at))
+}
+
+fn brief(shown: impl ToString) -> String {
+    let text = shown.to_string();
+    text.char_indices()
+        .nth(MAX_CHARACTERS)
+        .map_or_else(|| text.clone(), |(end, _)| format!("{}...", &text[..end]))
+}
+
+/// Such as `X = 1, Y = a`.
+pub(crate) fn variables(program: &Program, frame: &Frame) -> String {
+    let values = frame.variables(&program.plans);
+    values
+        .into_iter()
+        .map(|(name, value)| format!("{name} = {}", brief(value)))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+fn event(frame: &Frame) -> String {
+    format!("{}{}", frame.trigger.op().symbol(), brief(frame.goal().with_annotations([])))
+}
+
+/// A line for each plan in progress, innermost first.
+fn stack(program: &Program, intention: &Intention) -> Option<String> {
+    let mut frames = own_frames(program, intention).filter(|frame| !frame.inline || frame.scope.is_none());
+    let line = |frame: &Frame| {
+        let place = frame.plan.get(&program.plans).locate(frame.at);
+        let place = place.map(|place| format!(" at {}:{}", place.source.name, place.line));
+        let values =
+            Some(variables(program, frame)).filter(|all| !all.is_empty()).map(|all| format!(", with {all}"));
+        format!("in {}{}{}", event(frame), place.unwrap_or_default(), values.unwrap_or_default())
+    };
+    let mut lines: Vec<_> = frames.by_ref().take(MAX_FRAMES).map(line).collect();
+    lines.extend(Some(frames.count()).filter(|more| *more > 0).map(|more| format!("and {more} more")));
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
+/// An intention has failed, and no plan has dealt with that.
+pub(crate) fn failure(program: &Program, agent: &Sym, intention: &Intention, cause: &Cause) -> Diagnostic {
+    let message = match own_frames(program, intention).find(|frame| !frame.inline || frame.scope.is_none()) {
+        Some(frame) => format!("{agent}: `{}` failed: {}", event(frame), cause.message),
+        None => format!("{agent}: {}", cause.message),
+    };
+    at(
+        Diagnostic { help: stack(program, intention), ..Diagnostic::warning(message) },
+        place(program, intention),
+    )
+}
+
+impl Agent {
+    /// A warning for each intention that still waits. That of an atomic plan which holds up others says so.
+    pub fn stuck_intentions(&self) -> impl Iterator<Item = Diagnostic> {
+        let (program, name, waiting) = (&*self.program, self.name(), self.mind.waiting.all());
+        let held_up = self.mind.agenda.events.len() + self.mind.agenda.ready.len();
+        let describe = move |parked: &Parked| {
+            let top = parked.intention.frames.last();
+            let shown = |term| top.map_or_else(|| brief(term), |top| brief(top.show(term, 0)));
+            let what = match &parked.wait {
+                Wait::Branches { .. } => return None,
+                Wait::Time => "for ever".to_owned(),
+                Wait::For(what, _) => format!("for `{}`", shown(what)),
+                Wait::Reply(call) => format!("for the end of `{}`", shown(call)),
+                Wait::Answers { .. } => "for an answer".to_owned(),
+                Wait::Until => "for its goal condition".to_owned(),
+                Wait::Room(receiver) => format!("for room in the backlog of `{receiver}`"),
+                Wait::Resumption => "to be resumed".to_owned(),
+            };
+            let goal = own_frames(program, &parked.intention).next().or(top).map(event).unwrap_or_default();
+            let message = match parked.locks() && held_up > 0 {
+                true => format!(
+                    "{name}: the atomic plan for `{goal}` still waits {what}, and keeps the agent's other intentions from running"
+                ),
+                false => format!("{name}: `{goal}` still waits {what}"),
+            };
+            let warning =
+                Diagnostic { help: stack(program, &parked.intention), ..Diagnostic::warning(message) };
+            Some(at(warning, place(program, &parked.intention)))
+        };
+        let locking = waiting.values().filter(|parked| parked.locks());
+        locking.chain(waiting.values().filter(|parked| !parked.locks())).filter_map(describe)
+    }
+}

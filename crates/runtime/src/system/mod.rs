@@ -1,0 +1,242 @@
+//! A running system: agents and their environment, as one deterministic state machine.
+
+mod backlog;
+mod clock;
+mod output;
+mod round;
+mod services;
+mod state;
+mod testing;
+mod workers;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub use clock::Clock;
+use obligo_agents::{Address, Agent, Directory, Host, Loader, Message, Program};
+use obligo_artifacts::{Environment, Failure};
+use obligo_logic::{Diagnostic, Fault, Files, Source, Sym, Term, Time};
+pub use output::Output;
+use rustc_hash::FxHashMap;
+pub use state::{Change, State};
+
+use self::clock::Timepiece;
+use self::output::Outbox;
+use self::state::{Control, Stream};
+use self::workers::Workers;
+
+/// How a system runs.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// Which time it runs in; by default, virtual time.
+    pub clock: Clock,
+    /// Seeds all chance.
+    pub seed: u64,
+    /// The most threads that run agents; with 0, one for each core. Results do not depend on it.
+    pub threads: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { clock: Clock::Virtual, seed: 0, threads: 0 }
+    }
+}
+
+/// Agents, their environment and a clock.
+///
+/// It moves in [`step`](Self::step)s. In each, every agent that has something to do works on its own
+/// state for a counted number of steps, while the rest stands still. The messages and operations of that
+/// round are then applied in the order of the agents' addresses.
+pub struct System {
+    environment: Environment,
+    directory: Directory,
+    loader: Loader,
+    /// By address.
+    seats: Vec<Seat>,
+    /// The agents of the next round.
+    ready: Vec<Address>,
+    alarms: BTreeSet<(Time, Address)>,
+    /// The addresses of the agents that have ended in this round.
+    vacated: Vec<Address>,
+    control: Control,
+    /// The programs that `.create_agent` has read, by their creator's program and their file.
+    created: FxHashMap<(u64, Option<String>), Arc<Program>>,
+    timepiece: Timepiece,
+    workers: Workers,
+    outbox: Outbox,
+    stream: Option<Box<Stream>>,
+}
+
+/// An address, and what the scheduler knows of the agent there.
+#[derive(Default)]
+struct Seat {
+    agent: Option<Box<Agent>>,
+    /// Its entry in the system's alarms.
+    alarm: Option<Time>,
+    /// How much work its last turn was.
+    cost: u32,
+    is_queued: bool,
+    is_congested: bool,
+}
+
+impl System {
+    /// A system with no agents, which reads programs, specifications and scripts from `files`.
+    pub fn new(files: Arc<dyn Files>, options: Options) -> Self {
+        let timepiece = Timepiece::new(options.clock);
+        let mut environment = Environment::new(files.clone());
+        environment.advance(timepiece.origin());
+        Self {
+            control: Control::new(environment.now(), options.seed),
+            environment,
+            directory: Directory::default(),
+            loader: Loader::new(files),
+            seats: Vec::new(),
+            ready: Vec::new(),
+            alarms: BTreeSet::new(),
+            vacated: Vec::new(),
+            created: FxHashMap::default(),
+            timepiece,
+            workers: Workers::new(options.threads),
+            outbox: Outbox::default(),
+            stream: None,
+        }
+    }
+
+    /// The workspaces and their artifacts.
+    pub fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
+    /// The environment, to register artifact types or to start a trace. Operations go through
+    /// [`perform`](Self::perform), so that agents hear of them.
+    pub fn environment_mut(&mut self) -> &mut Environment {
+        &mut self.environment
+    }
+
+    /// Adds an internal action, under a name with a dot in it. Do so before programs are read.
+    ///
+    /// The code gets the caller's name and the arguments, and returns its solutions, each with a value
+    /// for every argument. Agents call it from several threads at once.
+    pub fn add_action(
+        &mut self,
+        name: &str,
+        code: impl Fn(&Sym, &[Term]) -> Result<Vec<Vec<Term>>, Fault> + Send + Sync + 'static,
+    ) {
+        self.loader.actions.insert(Sym::intern(name), Arc::new(code));
+    }
+
+    /// Gives every program that is read from now on a belief, in place of its own of that predicate.
+    pub fn set(&mut self, belief: Term) {
+        self.loader.settings.retain(|earlier| earlier.name() != belief.name());
+        self.loader.settings.push(belief);
+    }
+
+    /// Reads texts as one program, which any number of agents can run.
+    pub fn program(&self, sources: &[Arc<Source>]) -> Result<Arc<Program>, Vec<Diagnostic>> {
+        self.loader.program(sources)
+    }
+
+    /// Starts an agent with a program, and with further beliefs and goals.
+    pub fn add_agent(
+        &mut self,
+        name: Sym,
+        program: &Arc<Program>,
+        beliefs: &[Term],
+        goals: &[Term],
+    ) -> Result<(), Failure> {
+        self.admit(Agent::new(name, program, self.control.seed, beliefs, goals)).map(drop)
+    }
+
+    /// The agent with this name.
+    pub fn agent(&self, name: &Sym) -> Option<&Agent> {
+        self.seats[self.directory.address(name)? as usize].agent.as_deref()
+    }
+
+    /// Gives an agent a belief, with the event of that.
+    pub fn add_belief(&mut self, agent: &Sym, belief: Term) -> Result<(), Failure> {
+        let address = self.address(agent)?;
+        let host = Host { environment: &self.environment, directory: &self.directory, loader: &self.loader };
+        if let Some(agent) = &mut self.seats[address as usize].agent {
+            agent.believe(belief, address, &host, &mut self.workers.benches[0])?;
+        }
+        self.conclude(&[address]);
+        Ok(())
+    }
+
+    /// Puts a message in an agent's mailbox, unless its backlog is full.
+    pub fn send(&mut self, receiver: &Sym, message: Message) -> Result<(), Failure> {
+        let address = self.address(receiver)?;
+        if self.seats[address as usize].is_congested {
+            return Err(Failure::new(format!("the backlog of `{receiver}` is full")));
+        }
+        self.deliver(address, message);
+        Ok(())
+    }
+
+    /// Carries out an operation in someone's name, who need not be an agent, and gives its results.
+    pub fn perform(&mut self, agent: &Sym, operation: &Term) -> Result<Option<Term>, Failure> {
+        if let Some(address) = self.directory.address(agent) {
+            self.share_interests(address, true);
+            self.wake(address);
+        }
+        let result = self.environment.call(agent, operation);
+        self.pass_on_notices();
+        result
+    }
+
+    /// Runs one round. If no agent has anything to do, it first waits for the next timer or deadline.
+    /// Says whether the system goes on: it does not after `.stopMAS`, or when nothing more can happen.
+    pub fn step(&mut self) -> bool {
+        if self.control.status.is_some() {
+            return false;
+        }
+        if self.ready.is_empty() && !self.break_cycle() {
+            let Some(next) = self.next_alarm() else { return false };
+            self.timepiece.wait_until(next, &mut self.control.time);
+        }
+        self.ring_alarms();
+        self.round();
+        true
+    }
+
+    /// The exit status that an agent has given to `.stopMAS`.
+    pub fn status(&self) -> Option<u8> {
+        self.control.status
+    }
+
+    /// A count of the work done so far, by agents and in the environment.
+    pub fn work(&self) -> u64 {
+        self.environment.steps() + self.workers.work()
+    }
+
+    /// A warning for each intention that still waits.
+    pub fn stuck_intentions(&self) -> impl Iterator<Item = Diagnostic> {
+        self.seats.iter().filter_map(|seat| seat.agent.as_deref()).flat_map(Agent::stuck_intentions)
+    }
+
+    fn address(&self, name: &Sym) -> Result<Address, Failure> {
+        let known = || self.directory.agents().take(1000).map(|(_, name)| name.as_str());
+        let unknown = || Failure::new(format!("there is no agent `{name}`")).suggest(name.as_str(), known());
+        self.directory.address(name).ok_or_else(unknown)
+    }
+
+    fn admit(&mut self, agent: Agent) -> Result<Address, Failure> {
+        if self.directory.address(agent.name()).is_some() {
+            return Err(Failure::new(format!("there is already an agent `{}`", agent.name())));
+        }
+        let address = self.directory.enter(agent.name().clone());
+        self.seat(address, agent);
+        Ok(address)
+    }
+
+    fn seat(&mut self, address: Address, mut agent: Agent) {
+        if self.seats.len() <= address as usize {
+            self.seats.resize_with(address as usize + 1, Seat::default);
+        }
+        if let Some(stream) = &mut self.stream {
+            stream.born(address, &mut agent);
+        }
+        self.seats[address as usize].agent = Some(Box::new(agent));
+        self.review(address);
+    }
+}

@@ -1,0 +1,169 @@
+//! Runs the agents of a round: a large one on several threads, and a small one inline.
+
+use std::cell::OnceCell;
+use std::num::NonZeroUsize;
+use std::time::Instant;
+
+use obligo_agents::{Address, Bench, Host};
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::Seat;
+
+/// From this much expected work on, a round may be worth the waking of other threads.
+const LARGE: u64 = 4000;
+
+/// The work that is expected of an agent's turn at the least.
+const LEAST_COST: u32 = 8;
+
+/// A round is cut into this many shares for each thread, so that none idles for long.
+const SHARES: usize = 4;
+
+pub(super) struct Workers {
+    /// One for each share of a round.
+    pub benches: Vec<Bench>,
+    /// How many of those the last round has used.
+    pub used: usize,
+    /// An empty list for the next round's agents.
+    pub spare: Vec<Address>,
+    threads: usize,
+    pool: OnceCell<Option<ThreadPool>>,
+    pace: Pace,
+    /// The start of a large round that is being timed, and the work done before it.
+    timing: Option<(Instant, u64)>,
+    steps: u64,
+}
+
+/// Chooses between one thread and several by how fast each has been. Threads do not always pay: agents
+/// that mostly pass on what others have made spend their time fetching it from another core's cache.
+#[derive(Default)]
+struct Pace {
+    /// Nanoseconds for a unit of work, inline and spread.
+    costs: [f64; 2],
+    /// The time and the work of the present stint.
+    stint: (f64, u64),
+    spread: bool,
+    /// How many stints the faster way still has before the other is tried again.
+    credit: u32,
+}
+
+impl Pace {
+    const STINT_NANOS: f64 = 2e6;
+    const CREDIT: u32 = 30;
+
+    fn record(&mut self, nanos: f64, work: u64) {
+        self.stint = (self.stint.0 + nanos, self.stint.1 + work);
+        if self.stint.0 < Self::STINT_NANOS {
+            return;
+        }
+        let (nanos, work) = std::mem::take(&mut self.stint);
+        let (own, other) = (usize::from(self.spread), usize::from(!self.spread));
+        let cost = nanos / work.max(1) as f64;
+        if self.credit > 0 {
+            self.costs[own] = f64::midpoint(self.costs[own], cost);
+            self.credit -= 1;
+            self.spread ^= self.credit == 0;
+        } else {
+            self.costs[own] = cost;
+            self.spread ^= self.costs[other] < cost;
+            self.credit = if self.costs[other] == 0.0 { 0 } else { Self::CREDIT };
+        }
+    }
+}
+
+/// Runs the agents at these addresses, whose seats start at `first`. Returns the most steps that one
+/// took, and the sum.
+#[inline]
+fn run_share(
+    seats: &mut [Seat],
+    first: Address,
+    agents: &[Address],
+    host: &Host<'_>,
+    bench: &mut Bench,
+) -> (u32, u64) {
+    let (mut longest, mut total) = (0, 0);
+    for address in agents {
+        let seat = &mut seats[(address - first) as usize];
+        let before = bench.work();
+        let steps = seat.agent.as_mut().map_or(0, |agent| agent.run(*address, host, bench));
+        seat.cost = u32::try_from(bench.work() - before).unwrap_or(u32::MAX).saturating_add(steps);
+        (longest, total) = (longest.max(steps), total + u64::from(steps));
+    }
+    (longest, total)
+}
+
+impl Workers {
+    pub fn new(threads: usize) -> Self {
+        let (spare, pool, timing) = Default::default();
+        let pace = Pace { spread: true, ..Pace::default() };
+        Self { benches: vec![Bench::default()], used: 1, spare, threads, pool, pace, timing, steps: 0 }
+    }
+
+    /// A count of the steps that agents have taken, and of the facts that they have tried.
+    pub fn work(&self) -> u64 {
+        self.steps + self.benches.iter().map(Bench::work).sum::<u64>()
+    }
+
+    /// Runs the agents at these addresses, which rise. Returns the most steps that one took.
+    #[inline]
+    pub fn run(&mut self, seats: &mut [Seat], agents: &[Address], host: &Host<'_>) -> u32 {
+        let costs = agents.iter().map(|address| u64::from(seats[*address as usize].cost.max(LEAST_COST)));
+        let expected = if self.threads == 1 || agents.len() < 2 { 0 } else { costs.sum() };
+        self.used = 1;
+        let spread = (expected >= LARGE).then(|| self.spread(seats, agents, host, expected)).flatten();
+        let (longest, total) =
+            spread.unwrap_or_else(|| run_share(seats, 0, agents, host, &mut self.benches[0]));
+        self.steps += total;
+        longest
+    }
+
+    /// Runs a large round on the pool, if there is one and that pays.
+    fn spread(
+        &mut self,
+        mut seats: &mut [Seat],
+        mut agents: &[Address],
+        host: &Host<'_>,
+        expected: u64,
+    ) -> Option<(u32, u64)> {
+        let pool = self.pool.get_or_init(|| {
+            let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+            let threads =
+                Some(if self.threads == 0 { cores() } else { self.threads }).filter(|count| *count > 1)?;
+            ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build().ok()
+        });
+        let pool = pool.as_ref()?;
+        self.timing = Some((Instant::now(), self.work()));
+        if !self.pace.spread {
+            return None;
+        }
+        let portion = expected.div_ceil((pool.current_num_threads() * SHARES) as u64);
+        let (mut shares, mut first) = (Vec::new(), 0);
+        while !agents.is_empty() {
+            let mut sum = 0;
+            let fills = |address: &Address| {
+                sum += u64::from(seats[(address - first) as usize].cost.max(LEAST_COST));
+                sum >= portion
+            };
+            let (own, later) =
+                agents.split_at(agents.iter().position(fills).map_or(agents.len(), |last| last + 1));
+            let end = own[own.len() - 1] + 1;
+            let (own_seats, later_seats) = seats.split_at_mut((end - first) as usize);
+            shares.push((own_seats, first, own));
+            (seats, agents, first) = (later_seats, later, end);
+        }
+        self.used = shares.len();
+        self.benches.resize_with(self.used.max(self.benches.len()), Bench::default);
+        let shares = shares.into_par_iter().zip(&mut self.benches).with_max_len(1);
+        let results =
+            shares.map(|((seats, first, agents), bench)| run_share(seats, first, agents, host, bench));
+        Some(pool.install(|| results.reduce(|| (0, 0), |a, b| (a.0.max(b.0), a.1 + b.1))))
+    }
+
+    /// The effects of the round have been applied.
+    #[inline]
+    pub fn concluded(&mut self) {
+        if let Some((start, before)) = self.timing.take() {
+            self.pace.record(start.elapsed().as_nanos() as f64, self.work() - before);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+{ include("$moise/asl/org-obedient.asl") }
+
++!carry[scheme(Order)]
+   <- .print("delivered ", Order).

@@ -1,0 +1,135 @@
+//! `obligo check`, and its messages about projects.
+
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use crate::support::{Ended, FERRY, Folder};
+
+fn check(project: &str) -> Ended {
+    let folder = Folder::with(&[("main.jcm", project), ("ferry.xml", FERRY)]);
+    folder.write("a.asl", "");
+    folder.obligo("check main.jcm")
+}
+
+#[test]
+fn syntax_errors_come_in_one_go() {
+    assert_snapshot!(check(
+        r#"mas m {
+    agent a {
+        goals: !start
+        beliefs: label("open)
+        roles: skipper
+        instances: 1,000
+        focus quay.tide
+    }
+    agnet b : a.asl { goals: start }
+    workspace quay { artifact tide }
+    organisation ferry {
+        group g : crew { players: a, b skipper }
+    }
+}"#
+    ));
+}
+
+#[test]
+fn a_missing_brace_is_reported_where_it_opens() {
+    assert_snapshot!(check("mas m {\n  agent a {\n    goals: start\n  agent b : a.asl {\n  }\n}"));
+}
+
+#[test]
+fn unknown_names_get_the_nearest() {
+    assert_snapshot!(check(
+        "mas m {
+    agent a {
+        roles: skiper in boat, skipper in baot
+        focus: quay.tyde
+        join: qauy
+        belief: calm
+    }
+    workspace quay { artifact tide : cartago.tools.TupleSpace() { focused-by: b } }
+    organisation ferry {
+        group boat : crew { responsible-for: trips }
+        group mess : kitchen
+        scheme trip : crosing
+    }
+}"
+    ));
+}
+
+#[test]
+fn names_that_cannot_be_are_errors() {
+    assert_snapshot!(check(
+        "mas m uses base {
+    agent a { instances: 2 }
+    agent a2 : a.asl
+    agent b : missing.asl
+    workspace inner { parent: outer }
+    workspace outer { parent: inner }
+    workspace shed { parent: yard }
+    organisation ferry { group ferry : crew }
+}"
+    ));
+}
+
+#[test]
+fn what_names_java_is_accepted() {
+    assert_snapshot!(check(
+        r#"mas m {
+    agent a { ag-class: my.Agent("x") verbose: 2 debug: mindinspector(gui(10)) }
+    workspace w { debug host: far }
+    platform: jade("-gui") local(pool,4)
+    class-path: ../lib/x.jar
+    uses package: extra "org.example:extra:1.0"
+}"#
+    ));
+}
+
+#[test]
+fn a_placeholder_needs_a_value() {
+    assert_snapshot!(check("mas m { agent a { instances: ${crew} } } // ${not_this}"));
+}
+
+#[test]
+fn an_obliged_agent_needs_a_plan() {
+    let project = "mas m {
+    agent ada { roles: skipper in boat }
+    organisation ferry { group boat : crew { responsible-for: trip } scheme trip : crossing }
+}";
+    let program = "{ include(\"$moise/asl/org-obedient.asl\") }\n+!cast_off.";
+    let folder = Folder::with(&[("main.jcm", project), ("ada.asl", program), ("ferry.xml", FERRY)]);
+    assert_snapshot!(folder.obligo("check"));
+    folder.write("ada.asl", format!("{program} +!moor."));
+    assert_eq!(folder.obligo("check").out, "0 errors, 0 warnings\n");
+}
+
+#[test]
+fn a_java_artifact_is_a_warning_to_check_and_an_error_to_run() {
+    let project = "mas m { workspace w { artifact c : tools.Counter(3) } }";
+    let folder = Folder::with(&[("main.jcm", project), ("src/env/tools/Counter.java", "class Counter {}")]);
+    assert_snapshot!(folder.obligo("check"));
+    let ended = folder.obligo("run");
+    assert!(ended.status == 1 && ended.err.contains("Counter.java"), "{ended}");
+}
+
+#[test]
+fn a_folder_has_each_of_its_files_checked_once() {
+    let folder = Folder::with(&[
+        ("main.jcm", "mas m { agent a agent b : a.asl }"),
+        ("src/agt/a.asl", "+!go <- .print(\"open)."),
+        ("src/agt/spare.asl", "+!go <- ."),
+        ("src/org/rules.npl", "scope s { norm n: a -> }"),
+        ("tests/t.trace", "spec nowhere.xml"),
+        ("pom.xml", "<project/>"),
+        ("build/copy.asl", "not checked ("),
+    ]);
+    assert_snapshot!(folder.obligo("check"));
+}
+
+#[test]
+fn findings_come_as_json() {
+    let ended = Folder::with(&[("main.jcm", "mas m {\n  agent a\n}")]).obligo("check --format json");
+    let report: Value = serde_json::from_str(&ended.out).unwrap();
+    let finding = &report["diagnostics"][0];
+    assert_eq!((ended.status, ended.err.as_str(), &report["errors"]), (1, "", &json!(1)));
+    assert_eq!(json!([finding["file"], finding["line"], finding["column"]]), json!(["main.jcm", 2, 9]));
+}

@@ -1,0 +1,9 @@
+//! The command, run as its users run it.
+
+mod check;
+mod command;
+mod projects;
+mod run;
+mod support;
+mod testing;
+mod tutorial;

@@ -1,0 +1,69 @@
+//! `obligo run`.
+
+use insta::assert_snapshot;
+
+use crate::support::{FERRY, Folder};
+
+const CROSSING: &str = "mas m {
+    agent ada { roles: skipper in boat }
+    organisation ferry { group boat : crew { responsible-for: trip } scheme trip : crossing }
+}";
+
+#[test]
+fn nothing_starts_after_an_error() {
+    let folder = Folder::with(&[
+        ("main.jcm", "mas m { agent a agent b }"),
+        ("a.asl", "!go. +!go <- .print(started)."),
+        ("b.asl", "+!go <- .print(\"open)."),
+    ]);
+    assert_snapshot!(folder.obligo("run"));
+}
+
+#[test]
+fn the_end_of_a_run_says_what_is_left() {
+    let program = "{ include(\"$moise/asl/org-obedient.asl\") }\n+!cast_off <- .wait(high_tide).\n+!moor.";
+    let folder = Folder::with(&[("main.jcm", CROSSING), ("ada.asl", program), ("ferry.xml", FERRY)]);
+    assert_snapshot!(folder.obligo("run"));
+}
+
+#[test]
+fn a_seed_decides_all_chance() {
+    let folder = Folder::with(&[
+        ("main.jcm", "mas m { agent judge agent die { instances: 5 } }"),
+        ("die.asl", "!go. +!go <- .send(judge, tell, rolled(math.random))."),
+        ("judge.asl", "+rolled(N) <- .print(N)."),
+    ]);
+    let first = folder.printed("--seed 7 --threads 1");
+    assert_eq!(first.lines().count(), 5);
+    assert_eq!(folder.printed("--seed 7 --threads 8"), first);
+    assert_ne!(folder.printed("--seed 8"), first);
+}
+
+#[test]
+fn the_virtual_clock_skips_to_each_timer() {
+    let program = "!go. +!go <- .wait(3 * 86400000); .date(Y, M, D); .print(Y, \" \", M, \" \", D).";
+    assert_eq!(Folder::with(&[("a.asl", program)]).printed("a.asl"), "[a] 2026 1 4\n");
+}
+
+#[test]
+fn the_real_clock_wakes_an_agent() {
+    let folder = Folder::with(&[("a.asl", "!go. +!go <- .wait(20); .print(awake).")]);
+    assert_eq!(folder.obligo("run a.asl").out, "[a] awake\n");
+}
+
+#[test]
+fn the_trace_of_a_run_replays() {
+    let program = "{ include(\"$moise/asl/org-obedient.asl\") } +!cast_off <- .wait(1000). +!moor.";
+    let folder = Folder::with(&[("p/main.jcm", CROSSING), ("p/ada.asl", program), ("p/ferry.xml", FERRY)]);
+    folder.printed("p --trace run.trace");
+    let trace = folder.read("run.trace");
+    assert!(trace.contains("+ satisfied(trip,cross)"), "{trace}");
+    assert_eq!(folder.obligo("replay run.trace").out, trace);
+}
+
+#[test]
+fn a_trace_never_replaces_another_kind_of_file() {
+    let folder = Folder::with(&[("a.asl", "b.")]);
+    assert_eq!(folder.obligo("run a.asl --trace a.asl").status, 1);
+    assert_eq!(folder.read("a.asl"), "b.");
+}

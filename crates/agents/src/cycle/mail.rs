@@ -25,6 +25,15 @@ fn each(content: &Term) -> &[Term] {
     if content.is_list() { content.items() } else { std::slice::from_ref(content) }
 }
 
+/// A question with a variable for each `_`, so that its answer has their values.
+fn without_wildcards(term: &Term, width: &mut u32) -> Term {
+    match term {
+        Term::Any => Term::Var(std::mem::replace(width, *width + 1), None),
+        _ if term.is_ground() => term.clone(),
+        _ => term.map_children(|child| without_wildcards(child, width)),
+    }
+}
+
 impl Cycle<'_> {
     /// A term that shares no set, map or queue with any other.
     #[inline]
@@ -183,6 +192,11 @@ impl Cycle<'_> {
         let [sender, performative, content, id] = received.args() else { return };
         let (sender, thread, content) =
             (sender.to_name(), Thread::replying_to(id), content.clone().renumbered());
+        let content = if performative.shape().0.starts_with("ask") {
+            without_wildcards(&content, &mut (content.width() as u32))
+        } else {
+            content
+        };
         match performative.shape().0 {
             "unachieve" => {
                 self.drop_intended(&content);

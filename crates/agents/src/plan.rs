@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use obligo_logic::{Change, Op, Source, Step, Subject, Sym, Term, atom, literal, sym};
+use obligo_logic::{Change, Compare, Op, Source, Step, Subject, Sym, Term, atom, literal, sym};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::actions::{self, Action, Code};
@@ -160,6 +160,22 @@ impl Plan {
     /// Whether it is one of ours, and not the user's.
     pub fn is_built_in(&self) -> bool {
         self.place.as_ref().is_some_and(|place| place.source.name.starts_with('$'))
+    }
+
+    /// If a step compares a variable that an earlier one has set to a constant, the place of that one.
+    /// Jason gives a comparison the place at which the value of its left side was written.
+    pub fn origin_of_compared(&self, at: u32) -> Option<Place> {
+        let (step, earlier) = self.steps.get(..=at as usize)?.split_last()?;
+        let (Kind::Solve, Some(Op::Compare(_)), [compared @ Term::Var(..), _]) =
+            (step.kind, step.term.op(), step.term.args())
+        else {
+            return None;
+        };
+        let sets = |node: &Node| {
+            node.term.op() == Some(Op::Compare(Compare::Unify))
+                && matches!(node.term.args(), [variable, value] if variable == compared && value.is_constant())
+        };
+        self.locate(earlier.iter().position(sets)? as u32).filter(|_| !self.is_built_in())
     }
 
     /// The offset and the line of a step, or else of the plan.

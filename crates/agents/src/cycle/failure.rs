@@ -50,7 +50,8 @@ impl Cycle<'_> {
             literal!("error_msg", Term::string(&cause.message)),
             literal!("code", code),
         ];
-        if let Some(place) = report::place(self.program, &intention) {
+        let origin = step.and_then(|(top, _)| top.plan.get(&self.program.plans).origin_of_compared(top.at));
+        if let Some(place) = origin.or_else(|| report::place(self.program, &intention)) {
             usual.extend([
                 literal!("code_src", Term::string(&place.source.name)),
                 literal!("code_line", place.line),

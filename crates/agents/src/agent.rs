@@ -173,7 +173,12 @@ impl Agent {
     /// Puts a message in its mailbox.
     #[inline]
     pub fn receive(&mut self, message: Message) {
-        self.mind.agenda.mail.push_back(message);
+        let mail = &mut self.mind.agenda.mail;
+        // There may be millions of agents, most of which never have two messages at once.
+        if mail.capacity() == 0 {
+            mail.reserve_exact(1);
+        }
+        mail.push_back(message);
     }
 
     /// Gives it a percept, or the end of an operation or a service.
@@ -221,10 +226,10 @@ impl Agent {
     /// Whether it has something to do now.
     #[inline]
     pub fn is_ready(&self) -> bool {
-        let Agenda { notices, mail, events, ready, .. } = &self.mind.agenda;
-        !notices.is_empty()
-            || self.mind.agenda.newborn
-            || !mail.is_empty()
+        let Agenda { notices, mail, events, ready, newborn, .. } = &self.mind.agenda;
+        !mail.is_empty()
+            || !notices.is_empty()
+            || *newborn
             || if self.mind.waiting.locks == 0 {
                 !events.is_empty() || !ready.is_empty()
             } else {
@@ -257,7 +262,9 @@ impl Agent {
     pub fn take_interests(&mut self, acting: bool) -> Option<&Arc<Interests>> {
         let arriving = acting && !std::mem::replace(&mut self.mind.agenda.present, true);
         let changed = self.mind.agenda.present && std::mem::take(&mut self.mind.library_changed);
-        self.mind.waiting.interests_changed |= arriving;
+        if arriving {
+            self.mind.waiting.interests_changed = true;
+        }
         (arriving || changed).then(|| &self.mind.library(&self.program).interests)
     }
 

@@ -87,6 +87,8 @@ pub struct Bench {
     pub(crate) deferred: RefCell<Vec<Term>>,
     /// The events that waiting intentions have yet to be checked against.
     pub(crate) noted: Vec<Trigger>,
+    /// Room for the arguments of a command.
+    pub(crate) arguments: Vec<Term>,
     spare_slots: Vec<Vec<Term>>,
     #[expect(clippy::vec_box, reason = "intentions move between queues as boxes")]
     spare_intentions: Vec<Box<Intention>>,
@@ -94,6 +96,15 @@ pub struct Bench {
 
 /// How many of each kind of spare part a bench keeps.
 const SPARE: usize = 256;
+
+/// Quicker than `clear`, since most terms own nothing.
+#[inline]
+pub(crate) fn empty(terms: &mut Vec<Term>) {
+    while let Some(mut last) = terms.pop() {
+        last.clear();
+        std::mem::forget(last);
+    }
+}
 
 impl Bench {
     /// How many goals and facts have been tried here: a measure of work.
@@ -111,7 +122,7 @@ impl Bench {
     #[inline]
     pub(crate) fn return_slots(&mut self, mut slots: Vec<Term>) {
         if self.spare_slots.len() < SPARE && slots.capacity() <= 64 {
-            slots.clear();
+            empty(&mut slots);
             self.spare_slots.push(slots);
         }
     }

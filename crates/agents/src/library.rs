@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashTable;
 use obligo_artifacts::{Interest, Interests};
-use obligo_logic::{Change, Op, Subject, Sym, Term, nearest};
+use obligo_logic::{Change, Op, Predicate, Subject, Sym, Term, nearest};
 use rustc_hash::FxHashMap;
 
 use crate::intention::Trigger;
@@ -15,7 +16,7 @@ const MANY: usize = 8;
 #[derive(Clone, Default)]
 pub(crate) struct Library {
     pub plans: Vec<PlanRef>,
-    buckets: FxHashMap<(Op, Sym, usize), Bucket>,
+    buckets: HashTable<Bucket>,
     /// The plans whose trigger is a variable, by its kind.
     general: Vec<(Op, Vec<u32>)>,
     /// The percepts that some plan could react to.
@@ -27,8 +28,10 @@ pub(crate) struct Library {
 }
 
 /// The positions of the plans for one kind of event and one predicate.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Bucket {
+    op: Op,
+    predicate: Predicate,
     all: Vec<u32>,
     index: Option<ArgumentIndex>,
 }
@@ -47,6 +50,15 @@ pub(crate) fn key(arg: &Term) -> Option<Term> {
         Term::Atom(_) | Term::Num(_) | Term::Str(_) => Some(arg.clone()),
         Term::Compound(literal) if literal.op() == Op::Literal => Some(literal.name().into()),
         _ => None,
+    }
+}
+
+impl Bucket {
+    #[inline]
+    fn is_for(&self, op: Op, literal: &Term) -> bool {
+        self.op == op
+            && literal.name() == Some(&self.predicate.name)
+            && literal.args().len() == usize::from(self.predicate.arity)
     }
 }
 
@@ -97,7 +109,18 @@ impl Library {
             }
             return;
         };
-        let bucket = self.buckets.entry((op, name.clone(), literal.args().len())).or_default();
+        let entry = self.buckets.entry(
+            Predicate::code_of(literal),
+            |own| own.is_for(op, literal),
+            |own| own.predicate.code(),
+        );
+        let predicate = Predicate {
+            name: name.clone(),
+            arity: literal.args().len() as u16,
+            negated: false,
+            namespace: None,
+        };
+        let bucket = entry.or_insert(Bucket { op, predicate, all: Vec::new(), index: None }).into_mut();
         bucket.all.push(at);
         if bucket.all.len() >= MANY && bucket.all.len().is_power_of_two() {
             let on = |position: usize| {
@@ -135,7 +158,7 @@ impl Library {
 
     #[inline]
     fn bucket(&self, op: Op, literal: &Term) -> Option<&Bucket> {
-        self.buckets.get(&(op, literal.name()?.clone(), literal.args().len()))
+        self.buckets.find(Predicate::code_of(literal), |own| own.is_for(op, literal))
     }
 
     #[inline]
@@ -168,14 +191,18 @@ impl Library {
     /// Whether some plan names this predicate in its trigger.
     #[inline]
     pub fn names(&self, op: Op, name: Sym, arity: usize) -> bool {
-        self.buckets.contains_key(&(op, name, arity))
+        self.bucket(op, &Term::literal(name, vec![Term::Any; arity])).is_some()
     }
 
     /// Names the trigger that is most like an event which has no plan.
     pub fn advice(&self, op: Op, literal: &Term) -> Option<String> {
         let name = literal.shape().0;
-        let known =
-            || self.buckets.keys().filter(|own| own.0 == op).map(|(_, name, arity)| (name.as_str(), *arity));
+        let known = || {
+            self.buckets
+                .iter()
+                .filter(|own| own.op == op)
+                .map(|own| (own.predicate.name.as_str(), own.predicate.arity))
+        };
         let arity = known().filter(|(own, _)| *own == name).map(|(_, arity)| arity).min();
         let near =
             || nearest(name, known().map(|(own, _)| own)).map(|near| format!("did you mean `{near}`?"));

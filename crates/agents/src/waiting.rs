@@ -155,10 +155,15 @@ impl Waiting {
         Some(timer)
     }
 
+    #[inline]
+    pub fn has_alarms(&self) -> bool {
+        !self.alarms.is_empty()
+    }
+
     /// The earliest deadline or timer.
     #[inline]
     pub fn next_alarm(&self) -> Option<(Time, Ticket)> {
-        self.alarms.first().copied()
+        if self.has_alarms() { self.alarms.first().copied() } else { None }
     }
 
     /// Whether any intention waits for an event or a formula.

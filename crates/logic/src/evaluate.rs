@@ -1,5 +1,6 @@
 //! The value of a term: variables replaced, arithmetic and functions computed.
 
+use crate::term::{FEW, few};
 use crate::{Arith, Compound, Fault, MAX_DEPTH, Op, Solver, Term, Terms, builtins};
 
 impl Arith {
@@ -62,12 +63,41 @@ impl Solver<'_> {
     #[inline(always)]
     fn substitute(&mut self, term: &Term, base: u32, room: usize, compute: bool) -> Result<Term, Fault> {
         match self.bindings.look(term, base).0 {
-            simple @ (Term::Atom(_) | Term::Num(_) | Term::Any) => Ok(simple.clone()),
+            Term::Atom(name) => Ok(Term::Atom(name.clone())),
+            Term::Num(value) => Ok(Term::Num(*value)),
+            Term::Any => Ok(Term::Any),
             constant if constant.is_constant() && constant.depth() <= room => Ok(constant.clone()),
-            _ => self.rebuild(term, base, room, compute),
+            _ => self.rebuild_written(term, base, room, compute),
         }
     }
 
+    /// The short ways for what programs mostly have: arithmetic on numbers, and small literals.
+    fn rebuild_written(&mut self, term: &Term, base: u32, room: usize, compute: bool) -> Result<Term, Fault> {
+        let Term::Compound(compound) = term else { return self.rebuild(term, base, room, compute) };
+        let count = compound.items().len();
+        if compound.op() != Op::Literal || count > FEW || room == 0 || !compound.takes_as_they_are(count) {
+            let number = if compute && matches!(compound.op(), Op::Arith(_)) {
+                self.bindings.arithmetic(term, base)
+            } else {
+                None
+            };
+            return number
+                .map_or_else(|| self.rebuild(term, base, room, compute), |value| Ok(Term::Num(value)));
+        }
+        let mut items = few();
+        for (at, item) in compound.items().iter().enumerate() {
+            match self.substitute(item, base, room - 1, compute) {
+                Ok(value) => items[at].fill(value),
+                Err(fault) => {
+                    items.iter_mut().for_each(Term::clear);
+                    return Err(fault);
+                }
+            }
+        }
+        Ok(compound.refilled(&mut items[..count]))
+    }
+
+    #[inline(never)]
     fn rebuild(&mut self, term: &Term, base: u32, room: usize, compute: bool) -> Result<Term, Fault> {
         let Some(room) = room.checked_sub(1) else {
             return Err(Fault::limit(format!("a term contains itself, or nests more than {MAX_DEPTH} deep")));

@@ -1,5 +1,6 @@
 //! Proves formulas, depth first and from left to right, as Prolog does.
 
+use crate::order::same_head;
 use crate::{Bindings, Compare, Compound, Fault, Op, Sym, Term, Time, builtins, sym};
 
 /// How many rules may be in use at once in one proof.
@@ -145,6 +146,10 @@ impl<'w> Solver<'w> {
                 self.bindings.work += 1;
                 self.world.prove(self, part, base, next)
             }
+            Term::Compound(test) if let (Op::Compare(how), [left, right]) = (test.op(), test.args()) => {
+                self.bindings.work += 1;
+                self.compare(how, left, right, base, next)
+            }
             _ => self.solve(part, base, next),
         }
     }
@@ -193,7 +198,7 @@ impl<'w> Solver<'w> {
             }
             Compare::Univ => return builtins::univ(self, left, right, base, next),
             _ => match (self.bindings.arithmetic(left, base), self.bindings.arithmetic(right, base)) {
-                (Some(a), Some(b)) => Term::Num(a).cmp(&Term::Num(b)),
+                (Some(a), Some(b)) => a.partial_cmp(&b).unwrap_or_else(|| Term::Num(a).cmp(&Term::Num(b))),
                 _ => self.order(how, left, right, base)?,
             },
         };
@@ -274,6 +279,18 @@ impl<'w> Solver<'w> {
 
     #[inline(never)]
     fn try_any_clause(&mut self, goal: &Term, base: u32, clause: &Term, next: Next<'_, 'w>) -> Outcome {
+        if let (Term::Compound(pattern), Term::Compound(fact)) = (goal, clause)
+            && let [Term::Compound(wanted)] = &pattern.items()[pattern.args().len()..]
+            && (pattern.op(), wanted.op(), fact.op()) == (Op::Literal, Op::Literal, Op::Literal)
+            && pattern.annotations().len() == 1
+            && wanted.is_bare()
+            && !wanted.args().is_empty()
+            && clause.is_ground()
+            && fact.namespace().is_none()
+        {
+            return Ok(self.bindings.unify_args(goal, base, clause, 0)
+                && self.choose_annotation(goal, base, fact, next)?);
+        }
         let own = self.bindings.fresh(clause.width());
         let head = clause.head();
         let is_bare =
@@ -304,6 +321,23 @@ impl<'w> Solver<'w> {
             }
             _ => self.choose_annotations((wanted, base), offered, 0, next),
         }
+    }
+
+    /// The usual case of [`choose_annotations`](Self::choose_annotations): a goal with one plain
+    /// annotation, such as `source(S)`, and a ground fact.
+    #[inline]
+    fn choose_annotation(&mut self, goal: &Term, base: u32, fact: &Compound, next: Next<'_, 'w>) -> Outcome {
+        let [wanted @ Term::Compound(head)] = goal.annotations() else { return Ok(false) };
+        let mark = self.bindings.mark();
+        for offered in fact.annotations() {
+            if offered.as_compound().is_some_and(|own| same_head(head, own) && own.namespace().is_none()) {
+                if self.bindings.unify_args(wanted, base, offered, 0) && next(self)? {
+                    return Ok(true);
+                }
+                self.bindings.undo(mark);
+            }
+        }
+        Ok(false)
     }
 
     fn apply(&mut self, head: &Term, body: &Term, base: u32, next: Next<'_, 'w>) -> Outcome {

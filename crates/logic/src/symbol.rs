@@ -54,7 +54,12 @@ pub(crate) const fn hash_text(text: &str) -> u32 {
 
 /// The texts that live as long as the process, each once.
 static INTERNED: LazyLock<Mutex<IndexMap<&'static str, &'static &'static str, FxBuildHasher>>> =
-    LazyLock::new(Mutex::default);
+    LazyLock::new(|| Mutex::new(COMMON.into_iter().map(|text| (*text, text)).collect()));
+
+/// Names that code looks for all the time. The linker merges equal constants, so these mostly have the
+/// address that [`sym!`] gives them, and compare without a look at their text.
+const COMMON: [&&str; 8] =
+    [&"source", &"self", &"true", &"tell", &"achieve", &"scheme", &"artifact_id", &"obligation"];
 
 /// The position and the one copy of `text` in [`INTERNED`].
 fn intern(text: &str) -> (usize, &'static &'static str) {

@@ -137,7 +137,7 @@ fn assert(cycle: &mut Cycle<'_>, belief: &Term, end: End) -> Stepped {
     Ok(Flow::Next)
 }
 
-fn include(cycle: &mut Cycle<'_>, intention: &mut Intention, args: &mut obligo_logic::Terms) -> Stepped {
+fn include(cycle: &mut Cycle<'_>, intention: &mut Intention, args: &mut [Term]) -> Stepped {
     let file = args[0].as_str().ok_or_else(|| Fault::expected("the name of a file", &args[0]))?;
     let namespace = match args.get(1) {
         Some(open) if open.is_variable() => {

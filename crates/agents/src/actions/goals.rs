@@ -1,7 +1,7 @@
 //! Actions that ask about goals and intentions, or end them.
 
 use obligo_logic::builtins::list_apart;
-use obligo_logic::{Change, Fault, Next, Outcome, Solver, Step, Subject, Term, Terms, atom, literal, sym};
+use obligo_logic::{Change, Fault, Next, Outcome, Solver, Step, Subject, Term, atom, literal, sym};
 
 use super::{Action, MANY, answer, command, query};
 use crate::cycle::{Cycle, Flow, Stepped, matches, without_variables};
@@ -237,7 +237,7 @@ fn drop_all_intentions(cycle: &mut Cycle<'_>) {
     timers.into_iter().for_each(|ticket| drop(cycle.mind.waiting.take_timer(ticket)));
 }
 
-fn done(_: &mut Cycle<'_>, current: &mut Intention, args: &mut Terms) -> Stepped {
+fn done(_: &mut Cycle<'_>, current: &mut Intention, args: &mut [Term]) -> Stepped {
     if !args.is_empty() {
         return on_goal(args, |cycle, goal| cycle.succeed_goal(goal));
     }

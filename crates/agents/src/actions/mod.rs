@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use obligo_logic::builtins::{self, Signature};
-use obligo_logic::{Fault, Next, Outcome, Solver, Sym, Term, Terms, sym};
+use obligo_logic::{Fault, Next, Outcome, Solver, Sym, Term, sym};
 use rustc_hash::FxHashMap;
 
 use crate::cycle::{Cycle, Flow, Stepped};
@@ -19,7 +19,7 @@ use crate::intention::{Cause, Intention, Trigger};
 use crate::view::View;
 
 type Query = for<'w> fn(&View<'_>, &mut Solver<'w>, &[Term], u32, Next<'_, 'w>) -> Outcome;
-type Command = fn(&mut Cycle<'_>, &mut Intention, &mut Terms) -> Stepped;
+type Command = fn(&mut Cycle<'_>, &mut Intention, &mut [Term]) -> Stepped;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Code {

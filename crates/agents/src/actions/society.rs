@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use obligo_logic::builtins::remove_source;
-use obligo_logic::{Fault, Sym, Term, Terms, literal, sym};
+use obligo_logic::{Fault, Sym, Term, literal, sym};
 
 use super::{Action, answer, command, milliseconds, name_of, query};
 use crate::cycle::{Cycle, Flow, Stepped};
@@ -133,10 +133,17 @@ fn serve(service: Service) -> Stepped {
     Ok(Flow::Serve(Box::new(service)))
 }
 
-fn send(cycle: &mut Cycle<'_>, _: &mut Intention, args: &mut Terms) -> Stepped {
+fn send(cycle: &mut Cycle<'_>, _: &mut Intention, args: &mut [Term]) -> Stepped {
     let content = std::mem::take(&mut args[2]);
     if !args[0].is_list() {
         let receiver = cycle.address_of(&args[0])?;
+        let congested = &cycle.host.directory.congested;
+        if let [_, Term::Atom(performative), _] = &args[..]
+            && (congested.is_empty() || !congested.contains(&receiver))
+        {
+            cycle.send_alone(receiver, performative.clone(), content);
+            return Ok(Flow::Next);
+        }
         return cycle.send(&[receiver], false, &args[1], content, &args[3..]);
     }
     let receivers =

@@ -1,7 +1,7 @@
 //! Actions that wait, and that cause events.
 
 use obligo_logic::builtins::Signature;
-use obligo_logic::{Fault, Op, Subject, Term, Terms, atom, parse_duration};
+use obligo_logic::{Fault, Op, Subject, Term, atom, parse_duration};
 
 use super::{Action, Code, command, give, milliseconds, trigger};
 use crate::cycle::{Cycle, Flow, Stepped, without_variables};
@@ -69,7 +69,7 @@ fn own_event(given: &Term) -> Result<Trigger, Fault> {
     Ok(Trigger::own(change, subject, literal.renumbered()))
 }
 
-fn wait(cycle: &mut Cycle<'_>, intention: &mut Intention, args: &mut Terms) -> Stepped {
+fn wait(cycle: &mut Cycle<'_>, intention: &mut Intention, args: &mut [Term]) -> Stepped {
     let mut value = |arg: &Term| cycle.in_frame(intention, |solver, _| solver.value(arg, 0));
     let timeout = args.get(1).map(|length| milliseconds(&value(length)?)).transpose()?;
     let (what, elapsed) = (&args[0], args.get(2).cloned());

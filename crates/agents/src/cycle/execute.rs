@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::Cycle;
 use crate::actions::{Action, Code};
 use crate::agent::MAX_INTENTIONS;
+use crate::host::empty;
 use crate::intention::{Cause, Frame, Intention, Origin, Trigger};
 use crate::plan::{END, Kind, Node, Plan, PlanRef};
 use crate::waiting::{Timer, Wait};
@@ -51,9 +52,7 @@ impl Cycle<'_> {
             let Some(stepped) = self.execute(intention) else { return };
             let Some(unfinished) = self.clear_finished(stepped) else { return };
             intention = unfinished;
-            let agenda = &self.mind.agenda;
-            let alone = agenda.ready.is_empty() && agenda.events.is_empty() && agenda.mail.is_empty();
-            if !(alone || intention.is_atomic()) || self.steps >= self.limit || self.is_unsettled() {
+            if !self.may_go_on(&intention) {
                 return self.make_ready(intention);
             }
         }
@@ -202,14 +201,17 @@ impl Cycle<'_> {
             Code::Wait(code) => (code, false),
             Code::Query(_) => return Ok(Flow::Next),
         };
-        let mut values = Terms::new();
+        let mut values = std::mem::take(&mut self.bench.arguments);
         self.in_frame(intention, |solver, _| {
             for arg in args {
                 values.push(if compute { solver.value(arg, 0)? } else { solver.quoted(arg, 0)? });
             }
             Ok::<(), Fault>(())
         })?;
-        code(self, intention, &mut values)
+        let stepped = code(self, intention, &mut values);
+        empty(&mut values);
+        self.bench.arguments = values;
+        stepped
     }
 
     /// Carries out the actions with effects that formulas have met. No intention waits for them.
@@ -290,12 +292,12 @@ impl Cycle<'_> {
     /// Takes off the top frame, whose goal is achieved.
     #[inline]
     pub(super) fn pop(&mut self, intention: &mut Intention) {
-        if let Some(top) = intention.frames.pop() {
-            if !top.inline {
-                self.goal_ended(&top.trigger, sym!("achieved"));
-            }
-            self.bench.return_slots(top.slots);
+        let Some(top) = intention.frames.last_mut() else { return };
+        if self.library().has_meta_plans && !top.inline {
+            self.goal_ended(&top.trigger, sym!("achieved"));
         }
+        self.bench.return_slots(std::mem::take(&mut top.slots));
+        intention.frames.truncate(intention.frames.len() - 1);
     }
 
     /// Returns from the plans that have ended. Gives the intention back unless that was its last.

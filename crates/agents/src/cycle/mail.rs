@@ -2,7 +2,7 @@
 
 use obligo_artifacts::Ticket;
 use obligo_logic::builtins::{add_nested_source, remove_source};
-use obligo_logic::{Change, End, Fault, Op, Subject, Sym, Term, Time, atom, literal, sym};
+use obligo_logic::{Change, Compound, End, Fault, Op, Subject, Sym, Term, Time, atom, literal, sym};
 use rustc_hash::FxHashMap;
 
 use super::{Cycle, Flow, Stepped};
@@ -17,6 +17,12 @@ pub(super) fn is_delivery(event: &Trigger) -> bool {
     event.literal.name() == Some(&sym!("kqml_received"))
         && event.literal.args().len() == 4
         && event.is_desire()
+}
+
+/// Whether a term is a ground literal with no annotations and no namespace, as most messages are.
+#[inline]
+fn is_plain(content: &Term) -> bool {
+    content.is_literal() && content.is_ground() && content.as_compound().is_none_or(Compound::is_bare)
 }
 
 /// The items of a list, or else the one term.
@@ -38,9 +44,11 @@ impl Cycle<'_> {
     /// A term that shares no set, map or queue with any other.
     #[inline]
     pub fn apart(&self, term: Term) -> Term {
-        if !term.has_collection() {
-            return term;
-        }
+        if term.has_collection() { self.unshared(&term) } else { term }
+    }
+
+    #[cold]
+    fn unshared(&self, term: &Term) -> Term {
         term.unshared(&mut FxHashMap::default(), &mut |_| self.mind.agenda.next_collection())
     }
 
@@ -67,8 +75,14 @@ impl Cycle<'_> {
         })
     }
 
-    /// `.send` with the arguments after the content, to agents that exist.
+    /// Sends what needs no answer to one agent.
     #[inline]
+    pub fn send_alone(&mut self, receiver: Address, performative: Sym, content: Term) {
+        let content = self.apart(content.renumbered());
+        self.emit(Effect::Send(receiver, Message::new(self.mind.name.clone(), performative, content)));
+    }
+
+    /// `.send` with the arguments after the content, to agents that exist.
     pub fn send(
         &mut self,
         receivers: &[Address],
@@ -132,6 +146,7 @@ impl Cycle<'_> {
         else {
             return false;
         };
+        self.mail_due = self.steps + super::MAIL_INTERVAL;
         let content = self.apart(content);
         if let Thread::Answers(ticket) = thread {
             self.take_answer(ticket, &sender, &performative, &content);
@@ -140,7 +155,9 @@ impl Cycle<'_> {
         let sender = if sender == self.mind.name { sym!("self") } else { sender };
         let own_handling = self.library().handles_messages;
         if !own_handling && performative == sym!("achieve") && content.is_literal() {
-            self.post(Trigger::sent(Subject::Achieve, content, sender));
+            self.adopt(Trigger::sent(Subject::Achieve, content, sender));
+        } else if !own_handling && performative == sym!("tell") && is_plain(&content) {
+            self.believe(content.annotated(literal!("source", sender)), End::Front);
         } else if own_handling || !self.accept(&sender, &performative, &content) {
             // A question waits its turn among the events, so that it never sees an atomic plan half done.
             let received = literal!("kqml_received", sender, performative, content, thread.id());

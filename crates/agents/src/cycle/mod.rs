@@ -16,7 +16,7 @@ pub(crate) use failure::without_variables;
 pub(crate) use goals::matches;
 use obligo_logic::{Change, Op, Solver, Subject, Term, Time, atom, sym};
 
-use crate::agent::Mind;
+use crate::agent::{Agenda, Mind};
 use crate::intention::{Event, Intention, Trigger};
 use crate::library::Library;
 use crate::view::View;
@@ -25,6 +25,10 @@ use crate::{Address, Bench, Effect, Host, Program};
 
 /// How many steps an agent takes in one round, at most.
 const QUANTUM: u32 = 2000;
+
+/// How many steps an agent takes between two messages while it has other work. Most plans have ended by
+/// then, so a full mailbox does not become as many intentions.
+const MAIL_INTERVAL: u32 = 16;
 
 /// An agent at work.
 pub(crate) struct Cycle<'c> {
@@ -36,6 +40,8 @@ pub(crate) struct Cycle<'c> {
     steps: u32,
     /// The step at which the round ends for this agent.
     limit: u32,
+    /// The step from which the next message is taken even if there is other work.
+    mail_due: u32,
 }
 
 impl<'c> Cycle<'c> {
@@ -47,7 +53,7 @@ impl<'c> Cycle<'c> {
         host: &'c Host<'c>,
         bench: &'c mut Bench,
     ) -> Self {
-        Self { program, mind, host, bench, address, steps: 0, limit: QUANTUM }
+        Self { program, mind, host, bench, address, steps: 0, limit: QUANTUM, mail_due: 0 }
     }
 
     #[inline]
@@ -55,9 +61,20 @@ impl<'c> Cycle<'c> {
         self.perceive();
         while self.steps < self.limit {
             self.settle();
+            let Agenda { ready, events, mail, .. } = &self.mind.agenda;
+            if ready.is_empty() && events.is_empty() {
+                if !mail.is_empty() {
+                    self.steps += 1;
+                    self.process_message();
+                } else if !self.rest() {
+                    break;
+                }
+                continue;
+            }
             let mut received = false;
             if !self.atomic_is_ready() {
-                received = self.process_message();
+                received =
+                    (self.steps >= self.mail_due || self.mind.waiting.locks > 0) && self.process_message();
                 self.settle();
                 if self.mind.waiting.locks == 0 && !self.atomic_is_ready() {
                     self.select_event();
@@ -84,10 +101,15 @@ impl<'c> Cycle<'c> {
     #[inline]
     pub fn settle(&mut self) {
         if self.is_unsettled() {
-            self.run_deferred();
-            self.check_waits();
-            self.check_goal_conditions();
+            self.catch_up();
         }
+    }
+
+    #[inline(never)]
+    fn catch_up(&mut self) {
+        self.run_deferred();
+        self.check_waits();
+        self.check_goal_conditions();
     }
 
     #[inline]
@@ -231,6 +253,29 @@ impl<'c> Cycle<'c> {
         if self.matters(&trigger) {
             self.mind.agenda.events.push_back(Event { trigger, intention: None });
         }
+    }
+
+    /// As [`post`](Self::post), for a goal. With nothing else to do, the agent pursues it at once.
+    #[inline]
+    fn adopt(&mut self, goal: Trigger) {
+        self.note(&goal);
+        let Mind { agenda, waiting, .. } = &*self.mind;
+        if !agenda.events.is_empty() || !agenda.ready.is_empty() || waiting.locks > 0 || self.is_unsettled() {
+            return self.mind.agenda.events.push_back(Event { trigger: goal, intention: None });
+        }
+        match self.intend(goal, None) {
+            Some(intention) if self.may_go_on(&intention) => self.pursue(intention),
+            Some(intention) => self.make_ready(intention),
+            None => {}
+        }
+    }
+
+    /// Whether no other intention, event or message could have a turn before this one's next step.
+    #[inline]
+    fn may_go_on(&mut self, intention: &Intention) -> bool {
+        let Agenda { ready, events, mail, .. } = &self.mind.agenda;
+        let alone = ready.is_empty() && events.is_empty() && (mail.is_empty() || self.steps < self.mail_due);
+        (alone || intention.is_atomic()) && self.steps < self.limit && !self.is_unsettled()
     }
 
     /// Adds an event that an intention waits for. If it would be selected next anyway, that is done now,

@@ -135,6 +135,14 @@ impl Cycle<'_> {
     /// Takes in what has come from the environment, and the time that has passed.
     #[inline]
     pub(super) fn perceive(&mut self) {
+        let agenda = &self.mind.agenda;
+        if agenda.newborn || agenda.sleeping || !agenda.notices.is_empty() || self.mind.waiting.has_alarms() {
+            self.take_news();
+        }
+    }
+
+    #[inline(never)]
+    fn take_news(&mut self) {
         if std::mem::take(&mut self.mind.agenda.newborn) {
             self.start();
         }

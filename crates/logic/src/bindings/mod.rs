@@ -38,11 +38,11 @@ impl Bindings {
     }
 
     /// Starts again with this many free variables.
+    #[inline]
     pub fn reset(&mut self, count: usize) {
-        self.slots.iter_mut().for_each(Term::clear);
         self.trail.clear();
-        self.shorten(count);
-        self.fresh(count - self.slots.len());
+        self.shorten(0);
+        self.fresh(count);
     }
 
     /// Starts again with at least this many free variables, which is quicker than exactly so many.
@@ -69,9 +69,7 @@ impl Bindings {
     #[inline]
     pub fn fresh(&mut self, count: usize) -> u32 {
         let base = self.slots.len();
-        for _ in 0..count {
-            self.slots.push(Term::Any);
-        }
+        self.slots.extend((0..count).map(|_| Term::Any));
         base as u32
     }
 
@@ -149,10 +147,9 @@ impl Bindings {
         self.fill(slot, value);
     }
 
-    /// A free slot holds `_`, which needs no dropping.
     #[inline(always)]
     fn fill(&mut self, slot: u32, value: Term) {
-        std::mem::forget(std::mem::replace(&mut self.slots[slot as usize], value));
+        self.slots[slot as usize].fill(value);
         self.trail.push(slot);
     }
 
@@ -208,6 +205,9 @@ impl Bindings {
                 return a == b;
             }
             (Err(free), Ok(value)) | (Ok(value), Err(free)) if value.is_ground() => (free, value.clone()),
+            (Ok(Term::Compound(a)), Ok(Term::Atom(name))) if a.op() == Op::Literal && a.name() != name => {
+                return false;
+            }
             _ => return self.unify_composites(left, lb, right, rb, room),
         };
         self.fill(free, value);
@@ -290,14 +290,22 @@ impl Bindings {
     }
 
     /// The value of arithmetic on numbers and on variables that hold numbers.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn arithmetic(&self, term: &Term, base: u32) -> Option<f64> {
         match term {
             Term::Num(value) => Some(*value),
-            Term::Var(slot, _) => self.follow(slot + base).ok()?.as_number(),
+            Term::Var(slot, _) => match &self.slots[(slot + base) as usize] {
+                Term::Num(value) => Some(*value),
+                _ => self.number_behind(slot + base),
+            },
             Term::Compound(compound) => self.operate(compound, base),
             _ => None,
         }
+    }
+
+    #[cold]
+    fn number_behind(&self, slot: u32) -> Option<f64> {
+        self.follow(slot).ok()?.as_number()
     }
 
     fn operate(&self, compound: &Compound, base: u32) -> Option<f64> {

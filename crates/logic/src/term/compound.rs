@@ -175,14 +175,25 @@ impl Compound {
         &self.0.slice
     }
 
+    /// Whether this many items, in the places of its own, are in their normal form whatever they are.
+    #[inline]
+    pub(crate) fn takes_as_they_are(&self, count: usize) -> bool {
+        count <= usize::from(self.header().arity) + 1 && !self.has(HAS_TAIL | HAS_NAMESPACE)
+    }
+
+    /// The same compound around other items that it [takes as they are](Self::takes_as_they_are).
+    #[inline]
+    pub(crate) fn refilled(&self, items: &mut [Term]) -> Term {
+        let Header { op, name, arity, summary, place } = self.header();
+        Self::assemble(*op, name.clone(), usize::from(*arity), summary.contains & OWN, *place, items)
+    }
+
     /// The same compound around other [`items`](Self::items), which are taken.
     #[inline]
     pub(crate) fn with_items(&self, items: &mut Terms) -> Term {
-        let header = self.header();
-        let arity = usize::from(header.arity);
-        if items.len() <= arity + 1 && !self.has(HAS_TAIL | HAS_NAMESPACE) {
-            let own = header.summary.contains & OWN;
-            return Self::assemble(header.op, header.name.clone(), arity, own, header.place, items);
+        let arity = usize::from(self.header().arity);
+        if self.takes_as_they_are(items.len()) {
+            return self.refilled(items);
         }
         let mut parts = self.shell();
         parts.namespace = self.has(HAS_NAMESPACE).then(|| items.pop()).flatten();

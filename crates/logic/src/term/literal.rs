@@ -1,5 +1,6 @@
 //! Terms seen as literals: functor, arguments, annotations and namespace.
 
+use super::{FEW, few};
 use crate::{Compound, Op, Parts, Sym, Term, Terms};
 
 /// Builds a plain literal: `literal!("play", agent, role, group)`.
@@ -139,6 +140,12 @@ impl Term {
     #[inline]
     pub fn annotated(&self, annotation: Term) -> Self {
         match self {
+            Self::Compound(bare) if bare.is_bare() && bare.args().len() < FEW => {
+                let (mut items, arity) = (few(), bare.args().len());
+                items.iter_mut().zip(bare.args()).for_each(|(item, arg)| item.fill(arg.clone()));
+                items[arity].fill(annotation);
+                bare.refilled(&mut items[..=arity])
+            }
             Self::Compound(bare) if bare.is_bare() => {
                 let mut items = Terms::new();
                 bare.args().iter().for_each(|arg| items.push(arg.clone()));

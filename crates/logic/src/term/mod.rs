@@ -5,6 +5,8 @@ mod list;
 mod literal;
 mod summary;
 
+use std::mem::ManuallyDrop;
+
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 use triomphe::Arc;
@@ -18,6 +20,15 @@ pub const MAX_DEPTH: usize = 1000;
 
 /// A few terms, on the stack.
 pub type Terms = SmallVec<[Term; 8]>;
+
+/// How many items most compounds have at most.
+pub(crate) const FEW: usize = 6;
+
+/// Room for the items of a compound. Building it takes them, and leaves nothing that needs dropping.
+#[inline(always)]
+pub(crate) fn few() -> ManuallyDrop<[Term; FEW]> {
+    ManuallyDrop::new([const { Term::Any }; FEW])
+}
 
 /// A value, a pattern, a formula or a piece of program.
 #[derive(Clone, Default)]
@@ -62,13 +73,19 @@ impl Term {
 
     /// Makes it `_`. Most terms in slots own nothing, and are let go without a call.
     #[inline(always)]
-    pub(crate) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         let owns_nothing = match &*self {
             Self::Atom(name) => name.is_fixed(),
             other => matches!(other, Self::Any | Self::Var(..) | Self::Num(_)),
         };
         let old = std::mem::take(self);
         if owns_nothing { std::mem::forget(old) } else { drop(old) }
+    }
+
+    /// Gives a value to a place that holds `_`, which needs no dropping.
+    #[inline(always)]
+    pub(crate) fn fill(&mut self, value: Term) {
+        std::mem::forget(std::mem::replace(self, value));
     }
 
     /// The value of a number, or the milliseconds of a length of time.

@@ -115,7 +115,7 @@ impl Agent {
     pub fn instance(&self, index: usize) -> Sym {
         match &self.instances {
             Instances::Counted(1) => self.name.text.clone(),
-            Instances::Counted(_) => Sym::new(&format!("{}{}", self.name, index + 1)),
+            Instances::Counted(_) => Sym::intern(&format!("{}{}", self.name, index + 1)),
             Instances::Named(names) => names[index].text.clone(),
         }
     }

@@ -4,8 +4,9 @@ use crate::term::{FEW, few};
 use crate::{Arith, Compound, Fault, MAX_DEPTH, Op, Solver, Term, Terms, builtins};
 
 impl Arith {
+    /// The result for two operands. A sign takes the first alone.
     #[inline]
-    pub(crate) fn apply(self, a: f64, b: f64) -> f64 {
+    pub fn apply(self, a: f64, b: f64) -> f64 {
         match self {
             Self::Add => a + b,
             Self::Subtract => a - b,

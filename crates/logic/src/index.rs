@@ -3,7 +3,7 @@
 use hashbrown::HashTable;
 
 use crate::order::mix;
-use crate::{Bindings, Compound, Op, Term};
+use crate::{Bindings, Compound, Op, Term, Values};
 
 /// The end of a chain of rows.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -50,25 +50,25 @@ impl Shape {
 
     /// The places that a goal has bound, and their values.
     #[inline]
-    pub fn bound_in<'a>(bindings: &'a Bindings, goal: &'a Term, base: u32, key: &mut Key<'a>) -> Self {
+    pub fn bound_in<'a>(values: &'a impl Values, args: &'a [Term], base: u32, key: &mut Key<'a>) -> Self {
         let mut shape = Self::default();
-        shape.gather(bindings, goal.args(), base, (0, 0), key);
+        shape.gather(values, args, base, (0, 0), key);
         shape
     }
 
     fn gather<'a>(
         &mut self,
-        bindings: &'a Bindings,
+        values: &'a impl Values,
         args: &'a [Term],
         base: u32,
         path: (u16, u32),
         key: &mut Key<'a>,
     ) {
-        for (at, arg) in args.iter().enumerate().take(15) {
-            let (arg, base) = bindings.look(arg, base);
-            if arg.is_variable() {
-                continue;
-            }
+        for (at, written) in args.iter().enumerate().take(15) {
+            let arg = match values.resolve(written, base) {
+                Ok(Term::Any) | Err(_) => continue,
+                Ok(arg) => arg,
+            };
             let here = path.0 | (at as u16 + 1) << (4 * path.1);
             if key.len() == 8 {
                 return;
@@ -76,7 +76,8 @@ impl Shape {
                 self.0 |= u128::from(here) << (16 * key.len());
                 key.push(arg);
             } else if path.1 < 3 && arg.op() == Some(Op::Literal) {
-                self.gather(bindings, arg.args(), base, (here, path.1 + 1), key);
+                let base = if written.is_variable() { 0 } else { base };
+                self.gather(values, arg.args(), base, (here, path.1 + 1), key);
             }
         }
     }

@@ -35,14 +35,14 @@ mod term;
 mod time;
 mod walk;
 
-pub use bindings::{Bindings, Mark};
+pub use bindings::{Bindings, Mark, Values};
 pub use collection::{Collection, Contents};
 pub use diagnostic::{Diagnostic, Files, Severity, Source, Span, nearest};
 pub use facts::{Facts, Predicate};
 pub use fault::Fault;
 pub use op::{Arith, Change, Compare, Op, Step, Subject};
 pub use reader::Reader;
-pub use relation::{End, Relation};
+pub use relation::{Candidates, End, Relation};
 pub use solver::{Next, Outcome, Solver, World};
 pub use symbol::{Sym, VarName};
 pub use term::{Compound, MAX_DEPTH, Parts, Term, Terms};

@@ -70,6 +70,21 @@ pub enum Compare {
     Univ,
 }
 
+impl Compare {
+    /// Whether it holds between two terms that are in this order.
+    #[inline]
+    pub fn admits(self, order: std::cmp::Ordering) -> bool {
+        match self {
+            Self::Less => order.is_lt(),
+            Self::LessOrEqual => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::GreaterOrEqual => order.is_ge(),
+            Self::Different => order.is_ne(),
+            _ => order.is_eq(),
+        }
+    }
+}
+
 /// The sign of an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Change {

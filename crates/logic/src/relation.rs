@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::index::{Chain, Index, Key, Links, NONE, Shape, Sieve, alike};
-use crate::{Bindings, Compound, Next, Op, Outcome, Solver, Term};
+use crate::{Compound, Next, Op, Outcome, Solver, Term, Values};
 
 /// Up to this many clauses are scanned, which is faster and smaller than an index.
 const SMALL: usize = 8;
@@ -78,9 +78,9 @@ impl Table {
 
     /// The ground facts that agree with what the goal has bound.
     #[inline]
-    fn candidates(&self, bindings: &Bindings, goal: &Term, base: u32) -> (Chain, &Links) {
+    fn candidates(&self, values: &impl Values, args: &[Term], base: u32) -> (Chain, &Links) {
         let mut key = Key::new();
-        let shape = Shape::bound_in(bindings, goal, base, &mut key);
+        let shape = Shape::bound_in(values, args, base, &mut key);
         if shape.is_empty() {
             return (self.ground.0, &self.ground.1);
         }
@@ -90,16 +90,8 @@ impl Table {
 
     /// These ground facts and all open clauses, in order.
     #[inline]
-    fn merged<'a>(&'a self, chain: Chain, links: &'a Links) -> impl Iterator<Item = &'a Term> {
-        let (mut ground, mut open) = (chain.first, self.open.0.first);
-        std::iter::from_fn(move || {
-            let take_open =
-                open != NONE && (ground == NONE || self.ranks[open as usize] < self.ranks[ground as usize]);
-            let (row, links) = if take_open { (&mut open, &self.open.1) } else { (&mut ground, links) };
-            let clause = self.rows.get(*row as usize)?;
-            *row = links.after(*row);
-            Some(clause)
-        })
+    fn merged<'a>(&'a self, chain: Chain, links: &'a Links) -> Candidates<'a> {
+        Candidates(Cursor::Large { table: self, links, ground: chain.first, open: self.open.0.first })
     }
 
     fn find(&self, fact: &Term) -> Option<u32> {
@@ -180,13 +172,46 @@ impl Table {
     }
 }
 
+/// Some clauses of a [`Relation`], in order.
+pub struct Candidates<'r>(Cursor<'r>);
+
+enum Cursor<'r> {
+    Small(std::slice::Iter<'r, Term>),
+    /// The next row of a chain of ground facts, and the next open clause.
+    Large {
+        table: &'r Table,
+        links: &'r Links,
+        ground: u32,
+        open: u32,
+    },
+}
+
+impl<'r> Iterator for Candidates<'r> {
+    type Item = &'r Term;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<&'r Term> {
+        match &mut self.0 {
+            Cursor::Small(clauses) => clauses.next(),
+            Cursor::Large { table, links, ground, open } => {
+                let rank = |row: u32| table.ranks[row as usize];
+                let take_open = *open != NONE && (*ground == NONE || rank(*open) < rank(*ground));
+                let (row, links) = if take_open { (open, &table.open.1) } else { (ground, *links) };
+                let clause = table.rows.get(*row as usize)?;
+                *row = links.after(*row);
+                Some(clause)
+            }
+        }
+    }
+}
+
 fn walk(chain: Chain, links: &Links) -> impl Iterator<Item = u32> {
     let some = |row: u32| (row != NONE).then_some(row);
     std::iter::successors(some(chain.first), move |row| some(links.after(*row)))
 }
 
 /// Whether each argument of a goal is a simple value, or a variable that stands nowhere else in it.
-fn is_simple(bindings: &Bindings, goal: &Term, base: u32) -> bool {
+fn is_simple(bindings: &impl Values, goal: &Term, base: u32) -> bool {
     let mut free = smallvec::SmallVec::<[u32; 8]>::new();
     let simple = |arg: &Term| match bindings.resolve(arg, base) {
         Ok(value) => matches!(value, Term::Any | Term::Num(_) | Term::Atom(_) | Term::Str(_) | Term::Nil),
@@ -202,13 +227,13 @@ fn is_simple(bindings: &Bindings, goal: &Term, base: u32) -> bool {
 }
 
 /// The number of solutions of a simple goal among a few clauses, if they are all ground facts.
-fn count_among(clauses: &[Term], bindings: &Bindings, goal: &Term, base: u32) -> Option<usize> {
+fn count_among(clauses: &[Term], bindings: &impl Values, goal: &Term, base: u32) -> Option<usize> {
     if !clauses.is_empty() && (!is_simple(bindings, goal, base) || clauses.iter().any(is_open)) {
         return None;
     }
     let mut matching = u32::MAX.checked_shr(32 - clauses.len() as u32).unwrap_or(0);
     for (position, arg) in goal.args().iter().enumerate() {
-        let value = bindings.look(arg, base).0;
+        let value = bindings.resolve(arg, base).unwrap_or(arg);
         for (at, fact) in clauses.iter().enumerate().take_while(|_| !value.is_variable()) {
             matching &= !(u32::from(!alike(value, fact.args().get(position)?)) << at);
         }
@@ -231,6 +256,12 @@ impl Relation {
         }
     }
 
+    /// Whether it has so many clauses that queries use an index.
+    #[inline]
+    pub fn is_indexed(&self) -> bool {
+        matches!(self.0, Repr::Large(_))
+    }
+
     /// Whether there are no clauses.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
@@ -238,11 +269,7 @@ impl Relation {
 
     /// The clauses in order.
     pub fn iter(&self) -> impl Iterator<Item = &Term> {
-        let (small, large) = match &self.0 {
-            Repr::Small(clauses) => (&clauses[..], None),
-            Repr::Large(table) => (&[][..], Some(table.merged(table.ground.0, &table.ground.1))),
-        };
-        small.iter().chain(large.into_iter().flatten())
+        self.candidates(&(), &[], 0)
     }
 
     /// The stored form of a fact, with its annotations.
@@ -268,12 +295,10 @@ impl Relation {
     pub fn insert(&mut self, clause: Term, end: End) {
         match &mut self.0 {
             Repr::Small(clauses) if clauses.len() < SMALL => {
-                // Most relations hold one fact, so the first gets no spare room.
-                clauses.reserve_exact(if clauses.len() < clauses.capacity() {
-                    0
-                } else {
-                    clauses.len().max(1)
-                });
+                // There may be very many small relations, so they get little spare room.
+                if clauses.len() == clauses.capacity() {
+                    clauses.reserve_exact(clauses.len().clamp(1, 2));
+                }
                 clauses.insert(if end == End::Front { 0 } else { clauses.len() }, clause);
             }
             Repr::Small(clauses) => {
@@ -348,7 +373,7 @@ impl Relation {
                 }
             }
             Repr::Large(table) => {
-                let (chain, links) = table.candidates(solver.bindings, goal, base);
+                let (chain, links) = table.candidates(solver.bindings, goal.args(), base);
                 for clause in table.merged(chain, links) {
                     if visit(solver, clause)? {
                         return Ok(true);
@@ -359,6 +384,18 @@ impl Relation {
         Ok(false)
     }
 
+    /// The clauses that might match a goal with these arguments, in order.
+    #[inline(always)]
+    pub fn candidates(&self, values: &impl Values, args: &[Term], base: u32) -> Candidates<'_> {
+        match &self.0 {
+            Repr::Small(clauses) => Candidates(Cursor::Small(clauses.iter())),
+            Repr::Large(table) => {
+                let (chain, links) = table.candidates(values, args, base);
+                table.merged(chain, links)
+            }
+        }
+    }
+
     /// Calls `next` for each solution of a goal of this predicate.
     #[inline(never)]
     pub fn prove<'w>(&self, solver: &mut Solver<'w>, goal: &Term, base: u32, next: Next<'_, 'w>) -> Outcome {
@@ -367,21 +404,23 @@ impl Relation {
 
     /// The number of solutions of a goal, if an index tells it: each argument is bound or is a variable
     /// that stands nowhere else in the goal.
-    pub fn count(&self, bindings: &Bindings, goal: &Term, base: u32) -> Option<usize> {
+    pub fn count(&self, bindings: &impl Values, goal: &Term, base: u32) -> Option<usize> {
         let table = match &self.0 {
             Repr::Small(clauses) => return count_among(clauses, bindings, goal, base),
             Repr::Large(table) => table,
         };
         (table.open.0.len == 0 && is_simple(bindings, goal, base))
-            .then(|| table.candidates(bindings, goal, base).0.len as usize)
+            .then(|| table.candidates(bindings, goal.args(), base).0.len as usize)
     }
 
     /// How many clauses [`scan`](Self::scan) would visit for a goal.
     #[inline]
-    pub fn estimate(&self, bindings: &Bindings, goal: &Term, base: u32) -> usize {
+    pub fn estimate(&self, bindings: &impl Values, goal: &Term, base: u32) -> usize {
         match &self.0 {
             Repr::Small(clauses) => clauses.len(),
-            Repr::Large(table) => (table.candidates(bindings, goal, base).0.len + table.open.0.len) as usize,
+            Repr::Large(table) => {
+                (table.candidates(bindings, goal.args(), base).0.len + table.open.0.len) as usize
+            }
         }
     }
 

@@ -202,15 +202,7 @@ impl<'w> Solver<'w> {
                 _ => self.order(how, left, right, base)?,
             },
         };
-        let holds = match how {
-            Compare::Less => order.is_lt(),
-            Compare::LessOrEqual => order.is_le(),
-            Compare::Greater => order.is_gt(),
-            Compare::GreaterOrEqual => order.is_ge(),
-            Compare::Different => order.is_ne(),
-            _ => order.is_eq(),
-        };
-        Ok(holds && next(self)?)
+        Ok(how.admits(order) && next(self)?)
     }
 
     fn order(

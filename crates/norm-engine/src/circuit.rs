@@ -1,5 +1,7 @@
 //! The ground part of a program, as a circuit of gates that all its engines share.
 
+use std::ops::Range;
+
 use obligo_logic::Term;
 use smallvec::SmallVec;
 
@@ -66,19 +68,29 @@ impl Signals {
 
     /// The true nodes in a range, in order.
     #[inline]
-    pub fn among(&self, range: std::ops::Range<u32>) -> impl Iterator<Item = u32> {
-        let mut at = range.start;
-        std::iter::from_fn(move || {
-            while at < range.end {
-                let rest = self.0[at as usize / 32] >> (at % 32);
-                if rest != 0 {
-                    at += rest.trailing_zeros() + 1;
-                    return (at <= range.end).then_some(at - 1);
-                }
-                at = (at / 32 + 1) * 32;
+    pub fn among(&self, range: Range<u32>) -> Among<'_> {
+        Among(&self.0, range)
+    }
+}
+
+/// The true nodes in what is left of a range.
+pub(crate) struct Among<'s>(&'s [u32], Range<u32>);
+
+impl Iterator for Among<'_> {
+    type Item = u32;
+
+    #[inline]
+    fn next(&mut self) -> Option<u32> {
+        let Self(words, Range { start: at, end }) = self;
+        while at < end {
+            let rest = words[*at as usize / 32] >> (*at % 32);
+            if rest != 0 {
+                *at += rest.trailing_zeros() + 1;
+                return (at <= end).then_some(*at - 1);
             }
-            None
-        })
+            *at = (*at / 32 + 1) * 32;
+        }
+        None
     }
 }
 

@@ -32,13 +32,35 @@ pub(crate) struct Definition {
     /// Its atoms in the circuit.
     pub atoms: Range<u32>,
     /// Those atoms, by the hash of their arguments.
-    pub exact: HashTable<u32>,
+    exact: HashTable<(Term, u32)>,
     /// Those atoms, each with its number as a last argument, for goals that are not ground.
     pub partial: Relation,
     pub seeds: Seeds,
 }
 
 impl Definition {
+    /// Takes in its next atom.
+    pub fn add_atom(&mut self, literal: &Term, atom: u32) {
+        self.atoms = if self.atoms.is_empty() { atom } else { self.atoms.start }..atom + 1;
+        let rehash = |(other, _): &(Term, u32)| hash_args(other.args());
+        self.exact.insert_unique(hash_args(literal.args()), (literal.clone(), atom), rehash);
+        self.partial.insert(literal.edit(|parts| parts.args.push(Term::Num(atom.into()))), End::Back);
+    }
+
+    /// The atom with exactly these arguments.
+    #[inline(always)]
+    pub fn find_atom<'t>(&self, args: impl Iterator<Item = &'t Term> + Clone) -> Option<u32> {
+        'candidates: for (literal, atom) in self.exact.iter_hash(hash_args(args.clone())) {
+            for (own, arg) in literal.args().iter().zip(args.clone()) {
+                if own != arg {
+                    continue 'candidates;
+                }
+            }
+            return Some(*atom);
+        }
+        None
+    }
+
     /// The pattern that every fact of the predicate matches.
     pub fn any_fact(&self) -> Term {
         let literal =
@@ -48,7 +70,7 @@ impl Definition {
 }
 
 #[inline(always)]
-pub(crate) fn hash_args<'t>(args: impl IntoIterator<Item = &'t Term>) -> u64 {
+fn hash_args<'t>(args: impl IntoIterator<Item = &'t Term>) -> u64 {
     let mut hasher = FxHasher::default();
     for arg in args {
         arg.hash(&mut hasher);

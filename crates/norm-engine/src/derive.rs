@@ -1,8 +1,9 @@
 //! Brings what follows from the facts up to date: the circuit, solved rules, and norms that assert.
 
-use obligo_logic::{Bindings, Diagnostic, Fault, Solver, Term};
+use obligo_logic::{Diagnostic, Fault, Term};
 
 use crate::circuit::Source;
+use crate::frame::Frame;
 use crate::ground::Solved;
 use crate::seeds::Target;
 use crate::store::UNMENTIONED;
@@ -15,26 +16,6 @@ pub(crate) const MAX_WAVES: usize = 10_000;
 /// A fault in one of a norm's formulas, at the norm.
 pub(crate) fn trouble(norm: &Norm, fault: &Fault) -> Diagnostic {
     norm.place(Diagnostic::warning(format!("norm `{}` cannot be evaluated: {fault}", norm.id)))
-}
-
-/// Starts a search in which the variables of a key have these values.
-#[inline]
-pub(crate) fn prebind(bindings: &mut Bindings, width: usize, key: &[Term], values: &[Term]) -> bool {
-    bindings.restart(width);
-    for (part, value) in key.iter().zip(values) {
-        match part {
-            _ if matches!(value, Term::Any) => {}
-            // Nothing undoes these bindings, so they need no trail.
-            Term::Var(slot, _)
-                if matches!(bindings.slots[*slot as usize], Term::Any) && value.is_ground() =>
-            {
-                std::mem::forget(std::mem::replace(&mut bindings.slots[*slot as usize], value.clone()));
-            }
-            _ if bindings.unify(part, 0, value, 0) => {}
-            _ => return false,
-        }
-    }
-    true
 }
 
 impl Engine {
@@ -61,9 +42,9 @@ impl Engine {
         if predicate != UNMENTIONED {
             self.store.program.predicates.get(predicate).seeds.each(fact, |seed| {
                 let target = seed.target_for(added);
-                if !matches!(target, Target::Instances(norm) | Target::Holding(norm) if self.rows.of_norm(norm).is_none()) {
+                if !matches!(target, Target::Instances(norm) | Target::Holding(norm) if !self.rows.may_have(norm)) {
                     let agenda = self.choose(target, [&mut work.rules, &mut work.assertions, &mut work.norms]);
-                    seed.sow(fact, &self.store, &mut work.bindings, (agenda, target));
+                    seed.sow(fact, &self.store, &mut work.bindings.work, (agenda, target));
                 }
             });
         }
@@ -110,9 +91,9 @@ impl Engine {
             if work.assertions.is_empty() {
                 return Ok(());
             }
-            for fact in &mut self.assertions(work) {
-                self.assert(work, std::mem::take(fact))?;
-            }
+            let mut facts = self.assertions(work);
+            facts.drain(..).try_for_each(|fact| self.assert(work, fact).map(drop))?;
+            work.values = facts;
         }
         Err(Refusal::error(Diagnostic::error("norms go on asserting facts without end")))
     }
@@ -132,15 +113,12 @@ impl Engine {
                 }
             }
             let Some((Target::Rule(position), values)) = work.rules.pop() else { return Ok(()) };
-            let Solved { rule, predicate, .. } = &self.store.program.solved[position as usize];
+            let Solved { head, predicate, .. } = &self.store.program.solved[position as usize];
             let definition = self.store.program.predicates.get(*predicate);
             let mut atoms = std::mem::take(&mut work.scratch);
-            if prebind(&mut work.bindings, rule.width(), rule.head().args(), values) {
-                let search = (&mut Solver::new(&mut work.bindings, &self.store), rule.head(), 0);
-                let _ = self.store.scan_atoms(definition, false, search, |_, atom| {
-                    atoms.push(atom);
-                    Ok(false)
-                });
+            let mut frame = Frame::new();
+            if frame.prebind(head.args(), values).unwrap_or(true) {
+                atoms.extend(self.store.atoms(definition, false, (&frame, head, 0)));
             }
             atoms.retain(|atom| self.is_proved(work, *atom) != self.store.signals.get(*atom));
             atoms.drain(..).for_each(|atom| self.flip(work, atom));
@@ -157,31 +135,26 @@ impl Engine {
         let Source::Solved(rules) = &self.store.program.circuit.nodes[atom as usize].source else {
             return false;
         };
+        let literal = self.store.atom(atom);
         rules.iter().any(|position| {
-            let Solved { rule, proof, .. } = &self.store.program.solved[*position as usize];
-            let literal = self.store.atom(atom);
-            prebind(&mut work.bindings, rule.width(), rule.head().args(), literal.args())
-                && Solver::new(&mut work.bindings, &self.store).holds(proof, 0).unwrap_or_else(|fault| {
-                    work.warnings
-                        .push(Diagnostic::warning(format!("`{literal}` cannot be evaluated: {fault}")));
-                    false
-                })
+            let proof = &self.store.program.proofs[*position as usize];
+            proof.holds(&self.store, &mut work.bindings, literal.args()).unwrap_or_else(|fault| {
+                work.warnings.push(Diagnostic::warning(format!("`{literal}` cannot be evaluated: {fault}")));
+                false
+            })
         })
     }
 
     /// The facts that norms want to assert now, all judged on the same state.
-    fn assertions(&self, work: &mut Work) -> obligo_logic::Terms {
-        let mut facts = obligo_logic::Terms::new();
+    fn assertions(&self, work: &mut Work) -> Vec<Term> {
+        let mut facts = std::mem::take(&mut work.values);
         while let Some((Target::Condition(position), values)) = work.assertions.pop() {
             let compiled = &self.store.program.norms[position as usize];
             let Consequence::Assert(fact) = &compiled.norm.consequence else { continue };
-            prebind(&mut work.bindings, compiled.norm.width, compiled.row.args(), values);
-            let searched =
-                Solver::new(&mut work.bindings, &self.store).solve(&compiled.condition, 0, &mut |solver| {
-                    facts.push(solver.value(fact, 0)?);
-                    Ok(false)
-                });
-            work.warnings.extend(searched.err().map(|fault| trouble(&compiled.norm, &fault)));
+            let (search, fact) = ((&self.store, &mut work.bindings), std::slice::from_ref(fact));
+            if let (_, Some(fault)) = compiled.condition.solutions(search, values, fact, &mut facts) {
+                work.warnings.push(trouble(&compiled.norm, &fault));
+            }
         }
         facts
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use obligo_logic::{Diagnostic, End, Outcome, Solver, Term, Time, World};
 
 use crate::definition::Kind;
+use crate::program::Attempt;
 use crate::rows::Rows;
 use crate::store::{Store, UNMENTIONED};
 use crate::work::Undo;
@@ -74,12 +75,16 @@ impl Engine {
     pub fn attempt(&mut self, work: &mut Work, operation: &Term) -> Result<(), Refusal> {
         let mut facts = Vec::new();
         let norms = operation.name().and_then(|name| self.store.program.attempts.get(name));
-        for (pattern, condition, norm) in norms.into_iter().flatten() {
+        for Attempt { operation: pattern, condition, norm } in norms.into_iter().flatten() {
+            if pattern.args().len() != operation.args().len()
+                || (operation.is_constant()
+                    && condition.decide(&self.store, &mut work.bindings, operation.args()) == Some(false))
+            {
+                continue;
+            }
             work.bindings.restart(norm.width);
             let base = work.bindings.fresh(operation.width());
-            if pattern.args().len() != operation.args().len()
-                || !work.bindings.unify_args(pattern, 0, operation, base)
-            {
+            if !work.bindings.unify_args(pattern, 0, operation, base) {
                 continue;
             }
             let mut solver = Solver::new(&mut work.bindings, &self.store);
@@ -87,7 +92,7 @@ impl Engine {
                 continue;
             };
             let found = solver
-                .holds(condition, 0)
+                .holds(condition.formula(), 0)
                 .and_then(|holds| holds.then(|| solver.export(result, 0)).transpose());
             match (
                 found.map_err(|fault| Refusal::error(crate::derive::trouble(norm, &fault)))?,
@@ -115,7 +120,7 @@ impl Engine {
                 refuse("it is fixed or tabled")
             }
             Some((position, found)) if found.atoms.is_empty() => Ok((position, None)),
-            Some((position, found)) => Ok((position, self.store.find_atom(found, fact.args().iter()))),
+            Some((position, found)) => Ok((position, found.find_atom(fact.args().iter()))),
         }
     }
 
@@ -175,8 +180,7 @@ impl Engine {
         // Matching stored facts cannot go wrong.
         let _ = match (self.store.program.predicates.find(pattern), &self.store.unmentioned) {
             (Some((position, definition)), _) if matches!(definition.kind, Kind::Stored | Kind::View) => {
-                let atoms = |solver: &mut Solver<'_>, atom| collect(solver, self.store.atom(atom));
-                let _ = self.store.scan_atoms(definition, true, (solver, pattern, 0), atoms);
+                let _ = self.store.scan_atoms(definition, (solver, pattern, 0), &mut collect);
                 self.store.relation(position).map(|relation| relation.scan(solver, pattern, 0, collect))
             }
             (None, Some(facts)) => Some(facts.scan(solver, pattern, 0, collect)),
@@ -205,8 +209,10 @@ impl Engine {
                 work.changed_rows.push(position);
             }
         }
-        work.changed_rows.retain(|position| self.rows[*position].status.is_alive());
-        self.rows.shrink();
+        if !work.dropped_rows.is_empty() {
+            self.rows.shrink();
+            work.changed_rows.retain(|position| self.rows.is_alive(*position));
+        }
     }
 
     /// Takes the operation back, leaving no trace of it.
@@ -291,11 +297,21 @@ impl Engine {
                     || deontic.aim.has_expression()
                     || solver.bindings.unify(aim, base, &deontic.aim, own))
             {
-                self.rows.matching(position, (&compiled.row, own), solver, |at| found.push(at));
+                let mut candidates = smallvec::SmallVec::<[u32; 8]>::new();
+                let bound = (&*solver.bindings, compiled.row.args(), own);
+                self.rows.candidates(position, bound, |at, row| {
+                    candidates.extend(row.status.active.then_some(at))
+                });
+                found.extend(candidates.into_iter().filter(|at| {
+                    let mark = solver.bindings.mark();
+                    let agrees = solver.bindings.unify_args(&compiled.row, own, &self.rows[*at].tuple, 0);
+                    solver.bindings.undo(mark);
+                    solver.bindings.work += u64::from(agrees);
+                    agrees
+                }));
             }
             solver.bindings.undo(mark);
         }
-        found.retain(|at| self.rows[*at].status.active);
         found.sort_by_key(|at| self.rows[*at].serial);
         for at in found {
             if visit(solver, self.instance(at))? {

@@ -6,6 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::circuit::{Circuit, Signals, Source, Wire};
 use crate::definition::{Kind, Predicates};
+use crate::frame::WIDTH;
 
 /// The most nodes that a circuit may have.
 const MAX_NODES: usize = 20_000_000;
@@ -57,6 +58,8 @@ impl Formula {
 /// A tabled rule that could not be wired.
 pub(crate) struct Solved {
     pub rule: Term,
+    /// Its head, with `_` for the variables that a frame has no room for.
+    pub head: Term,
     /// The position of its predicate.
     pub predicate: u32,
     /// What is left to prove of its body for an atom of its domain.
@@ -91,7 +94,9 @@ pub(crate) fn ground(predicates: &Predicates) -> Result<(Circuit, Signals, Vec<S
                     other => *other = Source::Solved(smallvec![solved.len() as u32]),
                 }
             }
-            solved.push(Solved { rule: rule.clone(), predicate, proof: proof(rule, predicates) });
+            let mut fitting = |slot, variable: &Term| if slot < WIDTH { variable.clone() } else { Term::Any };
+            let head = rule.head().map_variables(&mut fitting);
+            solved.push(Solved { rule: rule.clone(), head, predicate, proof: proof(rule, predicates) });
         }
     }
     let (circuit, signals) = builder.finish();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use obligo_logic::{Bindings, Facts, Op, Solver, Term, Terms, Time, literal, sym};
 
 use crate::program::Compiled;
-use crate::rows::{NEVER, values};
+use crate::rows::NEVER;
 use crate::{Deontic, Modality, Norm};
 
 /// A norm with a binding of its condition.
@@ -46,7 +46,7 @@ impl Instance {
 
     /// The name, as a string, and the value of each variable of the condition.
     pub fn bindings(&self) -> impl Iterator<Item = (&Term, &Term)> {
-        self.compiled.names.iter().zip(values(&self.tuple))
+        self.compiled.names.iter().zip(self.tuple.args())
     }
 
     /// The value of a variable of the condition.
@@ -71,7 +71,7 @@ impl Instance {
 
     /// A part of the norm, with the binding applied and its arithmetic done.
     fn apply(&self, part: &Term) -> Term {
-        let (variables, values) = (self.compiled.row.args(), values(&self.tuple));
+        let (variables, values) = (self.compiled.row.args(), self.tuple.args());
         let bound = part.map_variables(&mut |slot, variable| {
             let is_it = |own: &Term| matches!(own, Term::Var(own, _) if *own == slot);
             let known = variables.iter().position(is_it).map(|at| &values[at]);

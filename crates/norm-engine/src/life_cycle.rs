@@ -3,11 +3,12 @@
 use obligo_logic::{Diagnostic, Fault, Solver, Term, Time, literal, sym};
 use smallvec::SmallVec;
 
-use crate::derive::{MAX_WAVES, prebind, trouble};
-use crate::instance::is_time;
+use crate::derive::{MAX_WAVES, trouble};
+use crate::query::prebind;
 use crate::rows::{NEVER, Status};
 use crate::seeds::Target;
 use crate::store::UNMENTIONED;
+use crate::subject::Subject;
 use crate::work::Undo;
 use crate::{Consequence, Ending, Engine, Event, Instance, Modality, Refusal, Work};
 
@@ -36,9 +37,7 @@ impl Engine {
             if let Some(refusal) = self.update_rows(work).filter(|_| may_refuse) {
                 return Err(refusal);
             }
-            if self.rows.next_deadline().is_some_and(|deadline| deadline <= now) {
-                work.touched.extend(self.rows.due(now));
-            }
+            self.rows.due(now, &mut work.touched);
             if work.touched.is_empty() {
                 return Ok(());
             }
@@ -66,7 +65,7 @@ impl Engine {
     /// refusal of the first regimented norm that has gained a binding.
     fn update_rows(&mut self, work: &mut Work) -> Option<Refusal> {
         let mut refusal: Option<(u32, Refusal)> = None;
-        let Work { norms: agenda, bindings, touched, scratch, undo, warnings, .. } = work;
+        let Work { norms: agenda, bindings, touched, scratch, values: found, undo, warnings, .. } = work;
         let (store, rows) = (&self.store, &mut self.rows);
         while let Some((
             target @ (Target::Condition(norm) | Target::Holding(norm) | Target::Instances(norm)),
@@ -74,14 +73,14 @@ impl Engine {
         )) = agenda.pop()
         {
             let compiled = &store.program.norms[norm as usize];
-            prebind(bindings, compiled.norm.width, compiled.row.args(), values);
-            let mut solver = Solver::new(bindings, store);
             if target == Target::Instances(norm) {
-                rows.matching(norm, (&compiled.row, 0), &mut solver, |at| touched.push(at));
+                rows.matching(norm, values, &mut bindings.work, touched);
                 continue;
             }
-            rows.matching(norm, (&compiled.row, 0), &mut solver, |at| scratch.push(at));
-            scratch.retain(|at| rows[*at].status.holds);
+            if rows.may_have(norm) {
+                rows.matching(norm, values, &mut bindings.work, scratch);
+                scratch.retain(|at| rows[*at].status.holds);
+            }
             if scratch.is_empty() && target == Target::Holding(norm) {
                 continue;
             }
@@ -91,21 +90,34 @@ impl Engine {
                     refusal = Some((norm, new));
                 }
             };
-            let searched = solver.solve(&compiled.condition, 0, &mut |solver| {
-                let at = rows.find_or_add(norm, compiled, solver)?;
+            let variables = compiled.row.args();
+            let (count, fault) = compiled.condition.solutions((store, bindings), values, variables, found);
+            for start in (0..count).map(|solution| solution * variables.len()) {
+                let at = rows.find_or_add(norm, compiled, &mut found[start..start + variables.len()]);
                 rows.set_unconfirmed(at, false);
                 if !rows[at].status.holds {
                     undo.push(Undo::Row(at, rows.set(at, Status { holds: true, ..rows[at].status })));
-                    match &compiled.norm.consequence {
-                        Consequence::Fail(reason) => refuse(Refusal::Norm(solver.export(reason, 0)?)),
-                        _ => touched.push(at),
-                    }
+                    let Consequence::Fail(reason) = &compiled.norm.consequence else {
+                        touched.push(at);
+                        continue;
+                    };
+                    prebind(bindings, compiled.norm.width, variables, rows[at].values());
+                    let reason = Solver::new(bindings, store).export(reason, 0);
+                    refuse(
+                        reason.map_or_else(
+                            |fault| Refusal::error(trouble(&compiled.norm, &fault)),
+                            Refusal::Norm,
+                        ),
+                    );
                 }
-                Ok(false)
-            });
-            match (searched, &compiled.norm.consequence) {
-                (Err(fault), Consequence::Fail(_)) => refuse(Refusal::error(trouble(&compiled.norm, &fault))),
-                (searched, _) => warnings.extend(searched.err().map(|fault| trouble(&compiled.norm, &fault))),
+            }
+            found.clear();
+            match (fault, &compiled.norm.consequence) {
+                (None, _) => {}
+                (Some(fault), Consequence::Fail(_)) => {
+                    refuse(Refusal::error(trouble(&compiled.norm, &fault)))
+                }
+                (Some(fault), _) => warnings.push(trouble(&compiled.norm, &fault)),
             }
             for at in scratch.drain(..) {
                 if rows[at].unconfirmed && rows[at].status.holds {
@@ -119,45 +131,33 @@ impl Engine {
         refusal.map(|(_, refusal)| refusal)
     }
 
-    /// Evaluates something about a row, with its binding. A fault is reported and counts as nothing.
-    #[inline]
+    /// Evaluates something about a row. A fault is reported and counts as nothing.
+    #[inline(always)]
     fn about<T>(
         &self,
         work: &mut Work,
         position: u32,
-        evaluate: impl FnOnce(&mut Solver<'_>, &crate::Deontic) -> Result<Option<T>, Fault>,
+        evaluate: impl FnOnce(&mut Subject<'_>) -> Result<Option<T>, Fault>,
     ) -> Option<T> {
-        let row = &self.rows[position];
-        let compiled = &self.store.program.norms[row.norm as usize];
-        prebind(&mut work.bindings, compiled.norm.width, compiled.row.args(), row.values());
-        evaluate(&mut Solver::new(&mut work.bindings, &self.store), compiled.norm.deontic()?).unwrap_or_else(
-            |fault| {
-                work.warnings.push(trouble(&compiled.norm, &fault));
-                None
-            },
-        )
+        let mut subject = Subject::of(self, position, &mut work.bindings)?;
+        evaluate(&mut subject).unwrap_or_else(|fault| {
+            work.warnings.push(trouble(subject.norm(), &fault));
+            None
+        })
     }
 
     /// How an active row ends now, if it does, and what its aim bound.
     fn ending(&self, work: &mut Work, position: u32) -> Option<(Ending, Option<Term>)> {
-        let row = &self.rows[position];
-        let width = self.store.program.norms[row.norm as usize].norm.width;
-        let is_due = row.status.deadline <= self.store.now;
-        let ending = self.about(work, position, |solver, deontic| {
-            let [on_aim, on_deadline] = outcomes(deontic.modality);
-            let open = solver.bindings.slots[..width].iter().any(Term::is_variable);
-            if solver.holds(&deontic.aim, 0)? {
-                let pair = Term::literal(
-                    sym!("pair"),
-                    [deontic.agent.clone(), deontic.aim.clone()].into_iter().filter(|_| open),
-                );
-                return Ok(Some((on_aim, open.then(|| solver.quoted(&pair, 0)).transpose()?)));
+        let is_due = self.rows[position].status.deadline <= self.store.now;
+        let ending = self.about(work, position, |subject| {
+            let [on_aim, on_deadline] = outcomes(subject.deontic.modality);
+            if subject.holds(|formulas| &formulas.aim)? {
+                return Ok(Some((on_aim, subject.witness()?)));
             }
-            if !solver.test(&deontic.maintenance, 0)? {
+            if !subject.holds(|formulas| &formulas.maintenance)? {
                 return Ok(Some((Ending::Inactive, None)));
             }
-            let deadline = solver.bindings.look(&deontic.deadline, 0).0;
-            let reached = is_due || (!is_time(deadline) && solver.test(&deontic.deadline, 0)?);
+            let reached = is_due || (!subject.has_time() && subject.holds(|formulas| &formulas.deadline)?);
             Ok(reached.then_some((on_deadline, None)))
         });
         // Even an instance whose formulas cannot be evaluated ends at its time.
@@ -233,7 +233,8 @@ impl Engine {
 
     fn sanctions(&self, work: &mut Work, position: u32, instance: &Instance, ending: Ending) -> Vec<Term> {
         let mut found = Vec::new();
-        self.about(work, position, |solver, deontic| {
+        self.about(work, position, |subject| {
+            let (deontic, mut solver) = (subject.deontic, subject.solver());
             if let Some(witness) = &instance.witness {
                 let pair = literal!("pair", &deontic.agent, &deontic.aim);
                 solver.give(&pair, 0, witness, &mut |_| Ok(true))?;
@@ -280,15 +281,17 @@ impl Engine {
     /// The deadline of the instance that a row gives now, if any, and whether that may end at once.
     fn start(&self, work: &mut Work, position: u32) -> Option<(Time, bool)> {
         let now = self.store.now;
-        self.about(work, position, |solver, deontic| {
-            let forbids = deontic.modality == Modality::Prohibition;
-            if !solver.test(&deontic.maintenance, 0)? || (!forbids && solver.test(&deontic.aim, 0)?) {
+        self.about(work, position, |subject| {
+            let forbids = subject.deontic.modality == Modality::Prohibition;
+            if !subject.holds(|formulas| &formulas.maintenance)?
+                || (!forbids && subject.holds(|formulas| &formulas.aim)?)
+            {
                 return Ok(None);
             }
-            if !is_time(solver.bindings.look(&deontic.deadline, 0).0) {
+            if !subject.has_time() {
                 return Ok(Some((NEVER, true)));
             }
-            let time = solver.number(&deontic.deadline, 0)?;
+            let time = subject.time()?;
             Ok(Some((
                 if time < FIRST_MOMENT { now.saturating_add(time.ceil() as Time) } else { time as Time },
                 forbids,

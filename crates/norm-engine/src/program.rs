@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use obligo_logic::{Bindings, Diagnostic, End, Op, Solver, Sym, Term, sym};
+use obligo_logic::{Bindings, Diagnostic, Op, Sym, Term, sym};
 use rustc_hash::FxHashMap;
 
 use crate::circuit::{Circuit, Signals};
-use crate::definition::{Kind, Predicates, define_predicates, hash_args};
+use crate::definition::{Kind, Predicates, define_predicates};
 use crate::ground::{Solved, body, ground, mentions};
 use crate::instance::is_time;
+use crate::query::Query;
 use crate::seeds::Target;
 use crate::sower::Sower;
 use crate::unfold::{Sense, Unfolder};
@@ -21,7 +22,9 @@ pub(crate) struct Compiled {
     /// How many norms with the same id come before it.
     pub ordinal: u32,
     /// What is solved to find its bindings.
-    pub condition: Term,
+    pub condition: Query,
+    /// The formulas of its instances, if it has any.
+    pub formulas: Option<Formulas>,
     /// `row(Variables...)`, with the variables that its condition binds.
     pub row: Term,
     /// The names of those variables, as strings.
@@ -30,6 +33,25 @@ pub(crate) struct Compiled {
     pub watched: Vec<bool>,
     /// The patterns of outcomes, and of `active`, that some formula reads and that this norm may fit.
     pub read_as: Vec<Term>,
+}
+
+/// What is asked about an instance, with the values of its row.
+pub(crate) struct Formulas {
+    pub maintenance: Query,
+    pub aim: Query,
+    pub deadline: Query,
+    /// The position among those values of the variable that is the deadline, if it is one.
+    pub deadline_column: Option<usize>,
+    /// Whether the agent or the aim has a variable that the condition does not bind.
+    pub is_open: bool,
+}
+
+/// A norm that starts with `attempt(Operation)`.
+pub(crate) struct Attempt {
+    pub operation: Term,
+    /// The rest of its condition, with the operation's arguments for a key.
+    pub condition: Query,
+    pub norm: Arc<Norm>,
 }
 
 /// The atoms of one tabled predicate, for [`Engine::changed_atoms`](crate::Engine::changed_atoms).
@@ -45,11 +67,13 @@ pub struct Program {
     pub(crate) initial: Vec<Term>,
     /// The tabled rules that could not be wired.
     pub(crate) solved: Vec<Solved>,
+    /// The proof of each, with the arguments of its head for a key.
+    pub(crate) proofs: Vec<Query>,
     /// What a new engine has to solve: all that holds, or may hold, before there are any facts.
     pub(crate) opening: Vec<Target>,
     pub(crate) norms: Vec<Arc<Compiled>>,
-    /// The norms that judge an operation, by its name: its pattern, the rest of the condition, the norm.
-    pub(crate) attempts: FxHashMap<Sym, Vec<(Term, Term, Arc<Norm>)>>,
+    /// The norms that judge an operation, by its name.
+    pub(crate) attempts: FxHashMap<Sym, Vec<Attempt>>,
     pub(crate) sanction_rules: Vec<SanctionRule>,
     /// What has to be solved again after any change, since what it reads cannot be told.
     pub(crate) always: Vec<Target>,
@@ -65,13 +89,14 @@ impl Program {
         }
         let (circuit, signals, solved) = ground(&predicates).map_err(|error| vec![error])?;
         let sanction_rules = scopes.iter().flat_map(|scope| scope.sanction_rules.clone()).collect();
-        let (norms, attempts, always, opening) = Default::default();
+        let (proofs, norms, attempts, always, opening) = Default::default();
         let mut program = Self {
             predicates,
             circuit,
             signals,
             initial,
             solved,
+            proofs,
             opening,
             norms,
             attempts,
@@ -79,6 +104,10 @@ impl Program {
             always,
         };
         program.index_atoms()?;
+        let proof = |Solved { rule, proof, .. }: &Solved| {
+            Query::new(proof, rule.head().args(), rule.width(), &program.predicates)
+        };
+        program.proofs = program.solved.iter().map(proof).collect();
         let outcomes = outcomes_read(scopes);
         scopes.iter().flat_map(|scope| &scope.norms).for_each(|norm| program.add_norm(norm, &outcomes));
         program.sow_seeds();
@@ -96,8 +125,7 @@ impl Program {
             return program;
         }
         let holding = (0..).zip(&program.norms).filter(|(_, compiled)| {
-            work.bindings.reset(compiled.norm.width);
-            Solver::new(&mut work.bindings, &engine.store).holds(&compiled.condition, 0) != Ok(false)
+            compiled.condition.holds(&engine.store, &mut work.bindings, &[]) != Ok(false)
         });
         let opening = holding.map(|(position, _)| Target::Condition(position)).collect();
         let signals = engine.store.signals.clone();
@@ -130,16 +158,8 @@ impl Program {
     }
 
     fn index_atoms(&mut self) -> Result<(), Vec<Diagnostic>> {
-        let atoms = &self.circuit.atoms;
-        for (atom, (literal, predicate)) in (0..).zip(atoms) {
-            let definition = self.predicates.get_mut(*predicate);
-            definition.atoms =
-                if definition.atoms.is_empty() { atom } else { definition.atoms.start }..atom + 1;
-            let rehash = |other: &u32| hash_args(atoms[*other as usize].0.args());
-            definition.exact.insert_unique(hash_args(literal.args()), atom, rehash);
-            definition
-                .partial
-                .insert(literal.edit(|parts| parts.args.push(Term::Num(atom.into()))), End::Back);
+        for (atom, (literal, predicate)) in (0..).zip(&self.circuit.atoms) {
+            self.predicates.get_mut(*predicate).add_atom(literal, atom);
         }
         let order = self.circuit.in_order().map_err(|atom| {
             vec![Diagnostic::error(format!(
@@ -157,7 +177,12 @@ impl Program {
     fn add_norm(&mut self, norm: &Arc<Norm>, outcomes: &[Term]) {
         if let Some((operation, rest)) = attempted(norm) {
             let name = operation.name().cloned().unwrap_or(sym!(""));
-            return self.attempts.entry(name).or_default().push((operation, rest, norm.clone()));
+            let condition = Query::new(&rest, operation.args(), norm.width, &self.predicates);
+            return self.attempts.entry(name).or_default().push(Attempt {
+                operation,
+                condition,
+                norm: norm.clone(),
+            });
         }
         let condition = match &norm.consequence {
             Consequence::Assert(fact) => {
@@ -182,9 +207,23 @@ impl Program {
                 bindings.unify(&pattern.args()[0].with_annotations([]), base, &instance, 0)
             })
         };
+        let query = |formula: &Term| Query::new(formula, &variables, norm.width, &self.predicates);
+        let formulas = norm.deontic().map(|deontic| {
+            let mut is_open = false;
+            for part in [&deontic.agent, &deontic.aim] {
+                part.visit_variables(&mut |slot, _| {
+                    is_open |= !variables.iter().any(|own| mentions(own, slot))
+                });
+            }
+            let [maintenance, aim, deadline] =
+                [&deontic.maintenance, &deontic.aim, &deontic.deadline].map(query);
+            let deadline_column = variables.iter().position(|variable| *variable == deontic.deadline);
+            Formulas { maintenance, aim, deadline, deadline_column, is_open }
+        });
         self.norms.push(Arc::new(Compiled {
             ordinal: self.norms.iter().filter(|earlier| earlier.norm.id == norm.id).count() as u32,
-            condition,
+            condition: query(&condition),
+            formulas,
             watched: variables.iter().map(is_watched).collect(),
             row: Term::literal(sym!("row"), variables),
             names,
@@ -219,7 +258,7 @@ impl Program {
         }
         for (position, compiled) in (0..).zip(&self.norms) {
             let (key, width) = (compiled.row.args(), compiled.norm.width);
-            sow(Target::Condition(position), &compiled.condition, key, width);
+            sow(Target::Condition(position), compiled.condition.formula(), key, width);
             let Some(deontic) = compiled.norm.deontic() else { continue };
             let deadline =
                 Some(&deontic.deadline).filter(|deadline| !is_time(deadline) && !deadline.is_variable());

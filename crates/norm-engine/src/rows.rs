@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use obligo_logic::{Bindings, End, Relation, Solver, Term, Time};
+use obligo_logic::{End, Relation, Term, Time, Values, sym};
+use smallvec::SmallVec;
 
+use crate::frame::fits;
 use crate::instance::is_time;
 use crate::program::Compiled;
 
 /// No deadline, or one that is a formula.
 pub(crate) const NEVER: Time = Time::MAX;
 
-/// Up to this many rows, memory counts for more than the time to grow.
+/// Up to this many rows are gone through, which is faster and smaller than an [`Index`].
 const FEW: usize = 16;
 
 /// Where a binding is in its life.
@@ -32,9 +34,12 @@ impl Status {
     }
 }
 
+/// The `norm` of a row whose position is free.
+const FREE: u32 = u32::MAX;
+
 #[derive(Clone)]
 pub(crate) struct Row {
-    /// `row(Values..., Position)`; `_` if the position is free.
+    /// `row(Values...)`. In an index, it has its position as an annotation.
     pub tuple: Term,
     /// Orders the rows of an engine by age.
     pub serial: u64,
@@ -47,49 +52,62 @@ pub(crate) struct Row {
 impl Row {
     #[inline]
     pub fn values(&self) -> &[Term] {
-        values(&self.tuple)
+        self.tuple.args()
     }
 }
 
-#[inline]
-pub(crate) fn values(tuple: &Term) -> &[Term] {
-    tuple.args().split_last().map_or(&[], |(_, values)| values)
-}
-
-/// Whether a row has the values that its norm's variables have been given. Nothing is bound.
-#[inline]
-fn agrees(bindings: &mut Bindings, (variables, base): (&Term, u32), tuple: &Term) -> bool {
-    for (variable, value) in variables.args().iter().zip(tuple.args()) {
-        match (bindings.look(variable, base).0, value) {
-            (Term::Var(..), _) => {}
-            (Term::Atom(a), Term::Atom(b)) if a != b => return false,
-            (Term::Atom(_), Term::Atom(_)) => {}
-            _ => {
-                let mark = bindings.mark();
-                let fits = bindings.unify(variable, base, value, 0);
-                bindings.undo(mark);
-                if !fits {
-                    return false;
-                }
-            }
-        }
-    }
-    true
-}
-
-/// The rows of one engine. Those of a norm form a relation, so any part of a binding finds them.
+/// The rows of one engine.
 #[derive(Clone, Default)]
 pub(crate) struct Rows {
     all: Vec<Row>,
-    /// The first free position plus 1; each free row has the next in its `norm`.
-    free: u32,
-    by_norm: Vec<(u32, Relation)>,
-    deadlines: BTreeMap<(Time, u64), u32>,
+    index: Option<Box<Index>>,
+    /// For each norm that has rows, the bit of its position modulo 64.
+    present: u64,
     pub next_serial: u64,
     /// The norms that have had a formula in the variable that is their deadline, or no value for a
     /// variable of the instance's formulas. What those formulas read cannot be told beforehand, so
     /// their instances are looked at after every change.
-    pub unpredictable: Vec<u32>,
+    pub unpredictable: Box<[u32]>,
+}
+
+/// What an engine with many rows keeps so that it need not go through them.
+#[derive(Clone, Default)]
+struct Index {
+    free: Vec<u32>,
+    /// The rows of a norm form a relation, so any part of a binding finds them.
+    by_norm: Vec<(u32, Relation)>,
+    deadlines: BTreeMap<(Time, u64), u32>,
+}
+
+impl Index {
+    fn enter(&mut self, position: u32, row: &mut Row) {
+        row.tuple = row.tuple.annotated(Term::Num(position.into()));
+        let at = self.by_norm.iter().position(|(own, _)| *own == row.norm).unwrap_or_else(|| {
+            self.by_norm.push((row.norm, Relation::new()));
+            self.by_norm.len() - 1
+        });
+        self.by_norm[at].1.insert(row.tuple.clone(), End::Back);
+        self.move_deadline(position, row, NEVER);
+    }
+
+    fn leave(&mut self, position: u32, norm: u32, tuple: &Term) {
+        self.free.push(position);
+        if let Some(at) = self.by_norm.iter().position(|(own, _)| *own == norm) {
+            self.by_norm[at].1.remove(tuple);
+            if self.by_norm[at].1.is_empty() {
+                self.by_norm.swap_remove(at);
+            }
+        }
+    }
+
+    fn move_deadline(&mut self, position: u32, row: &Row, before: Time) {
+        if before != row.status.deadline {
+            self.deadlines.remove(&(before, row.serial));
+            if row.status.deadline != NEVER {
+                self.deadlines.insert((row.status.deadline, row.serial), position);
+            }
+        }
+    }
 }
 
 impl std::ops::Index<u32> for Rows {
@@ -101,120 +119,156 @@ impl std::ops::Index<u32> for Rows {
     }
 }
 
+fn bit(norm: u32) -> u64 {
+    1 << (norm % u64::BITS)
+}
+
 impl Rows {
+    /// Whether a norm could have rows. It is quick to say no.
     #[inline]
-    pub fn of_norm(&self, norm: u32) -> Option<&Relation> {
-        self.by_norm.iter().find(|(own, _)| *own == norm).map(|(_, relation)| relation)
+    pub fn may_have(&self, norm: u32) -> bool {
+        self.present & bit(norm) != 0
+    }
+
+    /// Whether a position is that of a row that is alive.
+    #[inline]
+    pub fn is_alive(&self, position: u32) -> bool {
+        self.all.get(position as usize).is_some_and(|row| row.status.is_alive())
     }
 
     /// The positions of all rows, oldest first.
     pub fn by_age(&self) -> Vec<u32> {
         let mut positions: Vec<u32> =
-            (0..self.all.len() as u32).filter(|at| self[*at].tuple.is_literal()).collect();
+            (0..self.all.len() as u32).filter(|at| self[*at].norm != FREE).collect();
         positions.sort_by_key(|at| self[*at].serial);
         positions
     }
 
-    /// Calls `found` with the rows of a norm that agree with what the solver has bound, oldest first.
-    #[inline]
-    pub fn matching(
+    /// Calls `visit` with the rows of a norm that might have these arguments.
+    #[inline(always)]
+    pub fn candidates(
         &self,
         norm: u32,
-        row: (&Term, u32),
-        solver: &mut Solver<'_>,
-        mut found: impl FnMut(u32),
+        (values, args, base): (&impl Values, &[Term], u32),
+        mut visit: impl FnMut(u32, &Row),
     ) {
-        let Some(relation) = self.of_norm(norm) else { return };
-        let _ = relation.scan(solver, row.0, row.1, |solver, tuple| {
-            solver.bindings.work += 1;
-            if agrees(solver.bindings, row, tuple) {
-                found(tuple.args().last().and_then(Term::as_number).unwrap_or_default() as u32);
+        let Some(index) = &self.index else {
+            return (0..)
+                .zip(&self.all)
+                .filter(|(_, row)| row.norm == norm)
+                .for_each(|(at, row)| visit(at, row));
+        };
+        let Some((_, relation)) = index.by_norm.iter().find(|(own, _)| *own == norm) else { return };
+        for tuple in relation.candidates(values, args, base) {
+            let at = tuple.annotations().first().and_then(Term::as_number).unwrap_or_default() as u32;
+            visit(at, &self[at]);
+        }
+    }
+
+    /// Adds to `found` the rows of a norm that have these values, in which `_` stands for any.
+    pub fn matching(&self, norm: u32, values: &[Term], work: &mut u64, found: &mut Vec<u32>) {
+        self.candidates(norm, (&(), values, 0), |at, row| {
+            let agrees = |(wanted, own): (&Term, &Term)| matches!(wanted, Term::Any) || fits(wanted, own);
+            if values.iter().zip(row.values()).all(agrees) {
+                *work += 1;
+                found.push(at);
             }
-            Ok(false)
         });
     }
 
     /// The norms that have rows.
-    pub fn norms(&self) -> impl Iterator<Item = u32> {
-        self.by_norm.iter().map(|(norm, _)| *norm)
+    pub fn norms(&self) -> SmallVec<[u32; FEW]> {
+        if let Some(index) = &self.index {
+            return index.by_norm.iter().map(|(norm, _)| *norm).collect();
+        }
+        let mut norms = SmallVec::new();
+        for row in &self.all {
+            if row.norm != FREE && !norms.contains(&row.norm) {
+                norms.push(row.norm);
+            }
+        }
+        norms
     }
 
-    /// The row for exactly the binding that the solver has found, made if need be.
-    pub fn find_or_add(
-        &mut self,
-        norm: u32,
-        compiled: &Compiled,
-        solver: &mut Solver<'_>,
-    ) -> Result<u32, obligo_logic::Fault> {
-        let mut values = obligo_logic::Terms::new();
-        for variable in compiled.row.args() {
-            let value = solver.value(variable, 0)?;
-            values.push(if value.is_ground() { value } else { value.map_variables(&mut |_, _| Term::Any) });
+    /// The row with exactly these values, made if need be. The values may be taken.
+    pub fn find_or_add(&mut self, norm: u32, compiled: &Compiled, values: &mut [Term]) -> u32 {
+        for value in values.iter_mut().filter(|value| !matches!(value, Term::Atom(_)) && value.width() > 0) {
+            *value = value.map_variables(&mut |_, _| Term::Any);
         }
         let mut known = None;
-        self.matching(norm, (&compiled.row, 0), solver, |at| {
-            known = known.or((self[at].values() == &values[..]).then_some(at))
+        self.candidates(norm, (&(), values, 0), |at, row| {
+            if row.values() == values {
+                known = Some(at);
+            }
         });
-        Ok(known.unwrap_or_else(|| self.add(norm, compiled, values)))
+        known.unwrap_or_else(|| self.add(norm, compiled, values))
     }
 
-    /// Adds a row that is not alive yet.
-    pub fn add(&mut self, norm: u32, compiled: &Compiled, values: impl IntoIterator<Item = Term>) -> u32 {
-        let position = self.free.checked_sub(1).unwrap_or(self.all.len() as u32);
-        let tuple =
-            Term::literal(obligo_logic::sym!("row"), values.into_iter().chain([Term::Num(position.into())]));
+    /// Adds a row that is not alive yet. The values are taken.
+    pub fn add(&mut self, norm: u32, compiled: &Compiled, values: &mut [Term]) -> u32 {
         let deadline = compiled.norm.deontic().map(|deontic| &deontic.deadline);
         let hides_reads = |((variable, value), watched): ((&Term, &Term), &bool)| {
             *watched && (!value.is_ground() || (Some(variable) == deadline && !is_time(value)))
         };
-        let mut columns = compiled.row.args().iter().zip(tuple.args()).zip(&compiled.watched);
+        let mut columns = compiled.row.args().iter().zip(&*values).zip(&compiled.watched);
         if columns.any(hides_reads) && !self.unpredictable.contains(&norm) {
-            self.unpredictable.push(norm);
+            self.unpredictable = self.unpredictable.iter().copied().chain([norm]).collect();
         }
-        let at = self.by_norm.iter().position(|(own, _)| *own == norm).unwrap_or_else(|| {
-            self.by_norm.push((norm, Relation::new()));
-            self.by_norm.len() - 1
-        });
-        self.by_norm[at].1.insert(tuple.clone(), End::Back);
-        let row = Row { tuple, serial: self.next_serial, norm, unconfirmed: false, status: Status::DEAD };
+        let tuple = Term::literal_from(sym!("row"), values.len(), values);
+        let mut row = Row { tuple, serial: self.next_serial, norm, unconfirmed: false, status: Status::DEAD };
         self.next_serial += 1;
+        self.present |= bit(norm);
+        let position = self.free_position();
+        if let Some(index) = &mut self.index {
+            index.enter(position, &mut row);
+        }
         match self.all.get_mut(position as usize) {
-            Some(free) => self.free = std::mem::replace(free, row).norm,
-            None => {
-                // Most engines have few rows, and there may be very many engines.
-                if self.all.len() == self.all.capacity() && self.all.len() < FEW {
-                    self.all.reserve_exact(self.all.len().clamp(2, 3));
-                }
-                self.all.push(row);
-            }
+            Some(free) => *free = row,
+            None => self.all.push(row),
         }
         position
+    }
+
+    fn free_position(&mut self) -> u32 {
+        let end = self.all.len() as u32;
+        if let Some(index) = &mut self.index {
+            return index.free.pop().unwrap_or(end);
+        }
+        if let Some(free) = self.all.iter().position(|row| row.norm == FREE) {
+            return free as u32;
+        }
+        if self.all.len() == FEW {
+            let index = self.index.insert(Box::default());
+            (0..).zip(&mut self.all).for_each(|(at, row)| index.enter(at, row));
+        }
+        end
     }
 
     /// Frees a row that is no longer alive, unless it is free already. Says whether it did.
     pub fn sweep(&mut self, position: u32) -> bool {
         let row = &mut self.all[position as usize];
-        if row.status.is_alive() || !row.tuple.is_literal() {
+        if row.status.is_alive() || row.norm == FREE {
             return false;
         }
-        let (tuple, norm) = (std::mem::take(&mut row.tuple), std::mem::replace(&mut row.norm, self.free));
-        self.free = position + 1;
-        if let Some(at) = self.by_norm.iter().position(|(own, _)| *own == norm) {
-            self.by_norm[at].1.remove(&tuple);
-            if self.by_norm[at].1.is_empty() {
-                self.by_norm.swap_remove(at);
-            }
+        let (tuple, norm) = (std::mem::take(&mut row.tuple), std::mem::replace(&mut row.norm, FREE));
+        if let Some(index) = &mut self.index {
+            index.leave(position, norm, &tuple);
         }
         true
     }
 
-    /// Gives back the memory of free rows once no row is in use, and that of norms which have none.
+    /// Gives back memory after rows were freed, since there may be very many engines.
     pub fn shrink(&mut self) {
-        if self.by_norm.is_empty() && self.all.len() > FEW {
-            (self.all, self.free) = (Vec::new(), 0);
-        }
-        if self.by_norm.capacity() > 4 && self.by_norm.len() <= 2 {
-            self.by_norm.shrink_to(2);
+        self.present = 0;
+        match &self.index {
+            Some(index) if index.by_norm.is_empty() => (self.all, self.index) = (Vec::new(), None),
+            Some(index) => index.by_norm.iter().for_each(|(norm, _)| self.present |= bit(*norm)),
+            None => {
+                let end = self.all.iter().rposition(|row| row.norm != FREE).map_or(0, |last| last + 1);
+                self.all.truncate(end);
+                self.all.shrink_to(end.next_multiple_of(4).max(4));
+                self.all.iter().filter(|row| row.norm != FREE).for_each(|row| self.present |= bit(row.norm));
+            }
         }
     }
 
@@ -228,26 +282,32 @@ impl Rows {
     pub fn set(&mut self, position: u32, status: Status) -> Status {
         let row = &mut self.all[position as usize];
         let before = std::mem::replace(&mut row.status, status);
-        if before.deadline != status.deadline {
-            self.deadlines.remove(&(before.deadline, row.serial));
-            if status.deadline != NEVER {
-                self.deadlines.insert((status.deadline, row.serial), position);
-            }
+        if let Some(index) = &mut self.index {
+            index.move_deadline(position, row, before.deadline);
         }
         before
     }
 
     #[inline]
     pub fn next_deadline(&self) -> Option<Time> {
-        self.deadlines.first_key_value().map(|((deadline, _), _)| *deadline)
+        match &self.index {
+            Some(index) => index.deadlines.first_key_value().map(|((deadline, _), _)| *deadline),
+            None => self.all.iter().map(|row| row.status.deadline).min().filter(|first| *first != NEVER),
+        }
     }
 
-    /// The active rows whose time is up.
+    /// Adds to `found` the active rows whose time is up.
     #[inline]
-    pub fn due(&self, now: Time) -> impl Iterator<Item = u32> {
-        self.deadlines
-            .iter()
-            .take_while(move |((deadline, _), _)| *deadline <= now)
-            .map(|(_, position)| *position)
+    pub fn due(&self, now: Time, found: &mut Vec<u32>) {
+        match &self.index {
+            Some(index) => {
+                let due = index.deadlines.iter().take_while(|((deadline, _), _)| *deadline <= now);
+                found.extend(due.map(|(_, position)| *position));
+            }
+            None => {
+                let is_due = |at: &u32| self[*at].status.deadline <= now.min(NEVER - 1);
+                found.extend((0..self.all.len() as u32).filter(is_due));
+            }
+        }
     }
 }

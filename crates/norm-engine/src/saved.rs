@@ -86,11 +86,8 @@ impl Engine {
             })?;
             let value = |name: &Term| binding.values.get(&*name.text()).cloned().unwrap_or_default();
             engine.rows.next_serial = *serial;
-            let position = engine.rows.add(
-                norm as u32,
-                &program.norms[norm],
-                program.norms[norm].names.iter().map(value),
-            );
+            let mut values: Vec<Term> = program.norms[norm].names.iter().map(value).collect();
+            let position = engine.rows.add(norm as u32, &program.norms[norm], &mut values);
             let Binding { holds, fired, active, deadline, .. } = *binding;
             engine.rows.set(position, Status { holds, fired, active, deadline: deadline.unwrap_or(NEVER) });
         }

@@ -1,9 +1,10 @@
 //! Seeds: from a fact that changed to the few bindings that have to be looked at again.
 
-use obligo_logic::{Bindings, Outcome, Solver, Term};
+use obligo_logic::{Bindings, Term};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::frame::{Frame, WIDTH};
 use crate::store::Store;
 use crate::unfold::{Reading, Sense};
 use crate::work::Agenda;
@@ -33,7 +34,6 @@ pub(crate) struct Seed {
     /// The target's variables; `_` for those that must stay free.
     pub key: Box<[Term]>,
     pub beside: Vec<Reading>,
-    pub width: usize,
 }
 
 /// The seeds of one predicate, found by a constant that their pattern has.
@@ -108,7 +108,7 @@ impl Seed {
     fn covers(&self, other: &Self) -> bool {
         let mut count = 0;
         let pattern = skolemised(&other.pattern, &mut count);
-        let mut bindings = Bindings::with_slots(self.width);
+        let mut bindings = Bindings::with_slots(WIDTH as usize);
         self.beside.is_empty()
             && (self.sense == Sense::Either
                 || self.sense == other.sense
@@ -131,83 +131,79 @@ impl Seed {
     }
 
     /// Puts on the agenda the values of the key, `_` where there is none, for which a fact matters.
-    #[inline]
-    pub fn sow(
-        &self,
-        fact: &Term,
-        store: &Store,
-        bindings: &mut Bindings,
-        (agenda, target): (&mut Agenda, Target),
-    ) {
-        bindings.restart(self.width);
-        if !bindings.unify_args(&self.pattern, 0, fact, 0) {
+    ///
+    /// What a [`Frame`] cannot match is taken to match, which only makes the key wider.
+    #[inline(never)]
+    pub fn sow(&self, fact: &Term, store: &Store, work: &mut u64, (agenda, target): (&mut Agenda, Target)) {
+        let mut frame = Frame::new();
+        if matches!(frame.take_all(self.pattern.args(), fact.args()), Ok(false)) {
             return;
         }
-        let mut report = |solver: &mut Solver<'_>| {
-            for part in &self.key {
-                agenda.value(match solver.bindings.look(part, 0).0 {
-                    Term::Atom(name) => Term::Atom(name.clone()),
-                    Term::Any | Term::Var(..) => Term::Any,
-                    _ => solver.value(part, 0).ok().filter(Term::is_constant).unwrap_or_default(),
-                });
-            }
+        let mut report = |frame: &Frame<'_>| {
+            self.key.iter().for_each(|part| agenda.value(frame.constant(part).unwrap_or_default()));
             agenda.close(target);
-            Ok(false)
         };
-        let mut solver = Solver::new(bindings, store);
-        // Only stored facts are matched here, which cannot go wrong.
-        let _ = match &self.beside[..] {
-            [] => report(&mut solver),
-            beside => self.join(&beside.iter().collect(), store, &mut solver, &mut report),
-        };
+        match &self.beside[..] {
+            [] => report(&frame),
+            beside => self.join(&beside.iter().collect(), store, (&mut frame, work), &mut report),
+        }
     }
 
     /// Matches the readings, the one with the fewest facts first, until the key is bound.
-    fn join<'w>(
-        &self,
-        readings: &SmallVec<[&Reading; 8]>,
-        store: &Store,
-        solver: &mut Solver<'w>,
-        report: &mut dyn FnMut(&mut Solver<'w>) -> Outcome,
-    ) -> Outcome {
-        let is_free = |part: &Term| matches!(solver.bindings.look(part, 0).0, Term::Var(..));
-        if readings.is_empty() || !self.key.iter().any(is_free) {
-            return report(solver);
+    fn join<'a>(
+        &'a self,
+        readings: &SmallVec<[&'a Reading; 8]>,
+        store: &'a Store,
+        (frame, work): (&mut Frame<'a>, &mut u64),
+        report: &mut dyn FnMut(&Frame<'_>),
+    ) {
+        if readings.is_empty() || !self.key.iter().any(|part| matches!(frame.look(part), Term::Var(..))) {
+            return report(frame);
         }
-        let size = |at: &usize| estimate(readings[*at], store, solver.bindings);
+        let size = |at: &usize| estimate(readings[*at], store, frame);
         let smallest = (readings.len() > 1).then(|| (0..readings.len()).min_by_key(size)).flatten();
-        let mut rest = SmallVec::<[&Reading; 8]>::from_slice(readings);
-        match rest.remove(smallest.unwrap_or(0)) {
+        let (mut rest, bound) = (SmallVec::<[&Reading; 8]>::from_slice(readings), frame.bound);
+        let goes_on = match rest.remove(smallest.unwrap_or(0)) {
             Reading::Facts(pattern, predicate) => {
-                store.prove_facts(*predicate, solver, pattern, 0, &mut |solver| {
-                    self.join(&rest, store, solver, report)
-                })
+                let matched = store.each_fact(*predicate, pattern, (frame, work), |frame, work| {
+                    self.join(&rest, store, (frame, work), report);
+                    Ok(false)
+                });
+                frame.bound = bound;
+                matched.is_err()
             }
-            Reading::Equal(left, right) => {
-                solver.unify_then(left, 0, right, 0, &mut |solver| self.join(&rest, store, solver, report))
-            }
+            Reading::Equal(left, right) => frame.unify(left, right).unwrap_or(true),
             Reading::All(parts) => {
                 rest.extend(parts);
-                self.join(&rest, store, solver, report)
+                true
             }
             Reading::Any(alternatives) => {
                 for alternative in alternatives {
                     rest.push(alternative);
-                    self.join(&rest, store, solver, report)?;
+                    self.join(&rest, store, (frame, work), report);
                     rest.pop();
                 }
-                Ok(false)
+                false
             }
-            Reading::Inside(..) | Reading::Anything => self.join(&rest, store, solver, report),
+            Reading::Inside(..) | Reading::Anything => true,
+        };
+        if goes_on {
+            self.join(&rest, store, (frame, work), report);
         }
+        frame.bound = bound;
     }
 }
 
-fn estimate(reading: &Reading, store: &Store, bindings: &Bindings) -> usize {
+fn estimate<'a>(reading: &'a Reading, store: &Store, frame: &Frame<'a>) -> usize {
+    let each = |part| estimate(part, store, frame);
     match reading {
-        Reading::Facts(pattern, predicate) => store.estimate(*predicate, bindings, pattern),
-        Reading::All(parts) => parts.iter().map(|part| estimate(part, store, bindings)).min().unwrap_or(1),
-        Reading::Any(parts) => parts.iter().map(|part| estimate(part, store, bindings)).sum(),
+        Reading::Facts(pattern, predicate) => store.estimate(*predicate, frame, pattern),
+        Reading::All(parts) => parts.iter().map(each).min().unwrap_or(1),
+        Reading::Any(parts) => parts.iter().map(each).fold(0, usize::saturating_add),
+        // It binds nothing until one side has a value.
+        Reading::Equal(left, right) if [left, right].iter().all(|side| frame.look(side).width() > 0) => {
+            usize::MAX
+        }
         _ => 1,
     }
 }

@@ -1,8 +1,9 @@
 //! Finds, when a program is compiled, each place where a formula reads a predicate.
 
 use obligo_logic::{Bindings, Solver, Term};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::frame::WIDTH;
 use crate::seeds::{Seed, Target};
 use crate::unfold::{Reading, Sense};
 
@@ -59,16 +60,23 @@ impl Sower<'_> {
                 return None;
             }
         }
-        let width = bindings.slots.len();
         let world = obligo_logic::Facts::default();
         let mut solver = Solver::new(&mut bindings, &world);
-        let mut apply = |term: &Term| solver.quoted(term, 0).unwrap_or_else(|_| term.clone());
+        // The variables are numbered anew, and those that a frame has no room for are given up.
+        let mut numbers = FxHashMap::default();
+        let mut apply = |term: &Term| {
+            solver.quoted(term, 0).unwrap_or_else(|_| term.clone()).map_variables(&mut |slot, _| {
+                let next = numbers.len() as u32;
+                let number = *numbers.entry(slot).or_insert(next);
+                if number < WIDTH { Term::Var(number, None) } else { Term::Any }
+            })
+        };
         let pattern = apply(pattern);
         let key: Box<[Term]> = self.key.iter().map(&mut apply).collect();
         let beside = flat.into_iter().filter(|reading| !matches!(reading, Reading::Equal(..)));
         let beside = linked(&pattern, beside.map(|reading| positive(reading, &mut apply)).collect());
         let beside = if is_well_ordered(&pattern, &key, &beside) { Vec::new() } else { beside };
-        Some(Seed { target: self.target, sense, pattern, key, beside, width })
+        Some(Seed { target: self.target, sense, pattern, key, beside })
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use obligo_logic::{Bindings, Next, Outcome, Relation, Solver, Term, Time, World};
+use obligo_logic::{Bindings, Candidates, Next, Outcome, Relation, Solver, Term, Time, Values, World};
 
 use crate::Program;
-use crate::circuit::Signals;
-use crate::definition::{Definition, Kind, hash_args};
+use crate::circuit::{Among, Signals};
+use crate::definition::{Definition, Kind};
+use crate::frame::{Answer, Frame};
 
 /// The position under which facts are kept whose predicate the program does not mention.
 pub(crate) const UNMENTIONED: u32 = u32::MAX;
@@ -66,105 +67,139 @@ impl Store {
         &self.program.circuit.atoms[atom as usize].0
     }
 
-    /// The atom with exactly these arguments.
+    /// The atoms that might match a goal: all of them, or at least the true ones.
     #[inline(always)]
-    pub fn find_atom<'t>(
-        &self,
-        definition: &Definition,
-        args: impl Iterator<Item = &'t Term> + Clone,
-    ) -> Option<u32> {
-        'candidates: for atom in definition.exact.iter_hash(hash_args(args.clone())) {
-            for (own, arg) in self.atom(*atom).args().iter().zip(args.clone()) {
-                if own != arg {
-                    continue 'candidates;
-                }
-            }
-            return Some(*atom);
-        }
-        None
-    }
-
-    /// If a goal is ground, the atom that it stands for, if any.
-    #[inline(always)]
-    fn exact_atom(
-        &self,
-        definition: &Definition,
-        bindings: &Bindings,
-        goal: &Term,
-        base: u32,
-    ) -> Option<Option<u32>> {
-        let args = goal.args().iter().map(|arg| bindings.look(arg, base).0);
-        let is_ground = args.clone().all(|arg| matches!(arg, Term::Atom(_)) || arg.is_constant());
-        is_ground.then(|| self.find_atom(definition, args))
-    }
-
-    /// Calls `visit` with the atoms that might match a goal: all of them, or only the true ones.
-    #[inline(never)]
-    pub fn scan_atoms<'w>(
-        &self,
-        definition: &Definition,
+    pub fn atoms<'s>(
+        &'s self,
+        definition: &'s Definition,
         only_true: bool,
-        (solver, goal, base): (&mut Solver<'w>, &Term, u32),
-        mut visit: impl FnMut(&mut Solver<'w>, u32) -> Outcome,
-    ) -> Outcome {
-        let wanted = |atom: &u32| !only_true || self.signals.get(*atom);
-        if let Some(found) = self.exact_atom(definition, solver.bindings, goal, base) {
-            return found.filter(wanted).map_or(Ok(false), |atom| visit(solver, atom));
+        (values, goal, base): (&impl Values, &Term, u32),
+    ) -> AtomScan<'s> {
+        let args = goal.args().iter().map(|arg| values.resolve(arg, base).unwrap_or(arg));
+        if args.clone().all(|arg| matches!(arg, Term::Atom(_)) || arg.is_constant()) {
+            return AtomScan::Exact(definition.find_atom(args));
         }
         // Reading the bits is quicker than asking the index, unless the goal narrows them down a lot.
         let words = definition.atoms.len() / 32;
-        if only_true && (words < 2 || definition.partial.estimate(solver.bindings, goal, base) > words) {
-            solver.bindings.work += words as u64 / 2;
-            for atom in self.signals.among(definition.atoms.clone()) {
-                if visit(solver, atom)? {
-                    return Ok(true);
-                }
-            }
-            return Ok(false);
+        if only_true && (words < 2 || definition.partial.estimate(values, goal, base) > words) {
+            return AtomScan::Bits(self.signals.among(definition.atoms.clone()), words as u64 / 2);
         }
-        definition.partial.scan(solver, goal, base, |solver, numbered| {
-            let atom = numbered.args().last().and_then(Term::as_number).map(|number| number as u32);
-            let found = atom.filter(wanted);
-            solver.bindings.work += u64::from(found.is_none());
-            found.map_or(Ok(false), |atom| visit(solver, atom))
-        })
+        AtomScan::Indexed(definition.partial.candidates(values, goal.args(), base))
     }
 
-    /// Proves a goal from facts alone, leaving out the rules of a view.
-    #[inline(never)]
-    pub fn prove_facts<'w>(
+    /// Calls `visit` with the true atoms that might match a goal, until it returns `true`.
+    pub fn scan_atoms<'w>(
         &self,
-        predicate: u32,
-        solver: &mut Solver<'w>,
-        goal: &Term,
-        base: u32,
-        next: Next<'_, 'w>,
+        definition: &Definition,
+        (solver, goal, base): (&mut Solver<'w>, &Term, u32),
+        mut visit: impl FnMut(&mut Solver<'w>, &Term) -> Outcome,
     ) -> Outcome {
-        let definition = self.program.predicates.get(predicate);
-        if definition.kind == Kind::Fixed {
-            return definition.clauses.prove(solver, goal, base, next);
-        }
-        if !definition.atoms.is_empty() {
-            if goal.annotations().is_empty()
-                && let Some(Some(atom)) = self.exact_atom(definition, solver.bindings, goal, base)
-            {
-                return Ok(self.signals.get(atom) && next(solver)?);
-            }
-            let each = |solver: &mut Solver<'w>, atom| solver.try_clause(goal, base, self.atom(atom), next);
-            if self.scan_atoms(definition, true, (solver, goal, base), each)? {
+        let atoms = self.atoms(definition, true, (solver.bindings, goal, base));
+        solver.bindings.work += atoms.overhead();
+        for atom in atoms {
+            solver.bindings.work += 1;
+            if self.signals.get(atom) && visit(solver, self.atom(atom))? {
                 return Ok(true);
             }
         }
-        self.relation(predicate).map_or(Ok(false), |relation| relation.prove(solver, goal, base, next))
+        Ok(false)
+    }
+
+    /// The facts of a predicate that are not atoms.
+    #[inline(always)]
+    fn listed<'s>(&'s self, predicate: u32, definition: &'s Definition) -> Option<&'s Relation> {
+        if definition.kind == Kind::Fixed { Some(&definition.clauses) } else { self.relation(predicate) }
+    }
+
+    /// Calls `next` for each fact that matches a goal, leaving out the rules of a view, until it returns
+    /// `true`.
+    #[inline(always)]
+    pub fn each_fact<'a>(
+        &'a self,
+        predicate: u32,
+        goal: &'a Term,
+        (frame, work): (&mut Frame<'a>, &mut u64),
+        mut next: impl FnMut(&mut Frame<'a>, &mut u64) -> Answer,
+    ) -> Answer {
+        let (definition, bound, args) = (self.program.predicates.get(predicate), frame.bound, goal.args());
+        if !definition.atoms.is_empty() {
+            let atoms = self.atoms(definition, true, (frame, goal, 0));
+            if let AtomScan::Exact(Some(atom)) = atoms {
+                return Ok(self.signals.get(atom) && next(frame, work)?);
+            }
+            *work += atoms.overhead();
+            for atom in atoms {
+                *work += 1;
+                if self.signals.get(atom)
+                    && frame.take_all(args, self.atom(atom).args())?
+                    && next(frame, work)?
+                {
+                    return Ok(true);
+                }
+                frame.bound = bound;
+            }
+        }
+        let Some(relation) = self.listed(predicate, definition) else { return Ok(false) };
+        let facts = relation.candidates(frame, args, 0);
+        let sieve = args.iter().enumerate().rev().find_map(|(at, arg)| match frame.look(arg) {
+            Term::Atom(name) => Some((at, name)),
+            _ => None,
+        });
+        for fact in facts.map(Term::args) {
+            if sieve.is_some_and(|(at, name)| matches!(fact.get(at), Some(Term::Atom(own)) if own != name)) {
+                continue;
+            }
+            *work += 1;
+            if frame.take_all(args, fact)? && next(frame, work)? {
+                return Ok(true);
+            }
+            frame.bound = bound;
+        }
+        Ok(false)
+    }
+
+    /// How many facts match a goal, if there are so many that an index tells it.
+    pub fn count_by_index(&self, predicate: u32, frame: &Frame<'_>, goal: &Term) -> Option<usize> {
+        let definition = self.program.predicates.get(predicate);
+        let relation = self.listed(predicate, definition).filter(|relation| relation.is_indexed());
+        relation.filter(|_| definition.atoms.is_empty())?.count(frame, goal, 0)
     }
 
     /// About how much work it is to find the facts that match a goal.
-    pub fn estimate(&self, predicate: u32, bindings: &Bindings, goal: &Term) -> usize {
+    pub fn estimate(&self, predicate: u32, frame: &Frame<'_>, goal: &Term) -> usize {
         let definition = self.program.predicates.get(predicate);
-        let own =
-            if definition.kind == Kind::Fixed { Some(&definition.clauses) } else { self.relation(predicate) };
-        own.map_or(0, |relation| relation.estimate(bindings, goal, 0))
-            + definition.partial.estimate(bindings, goal, 0)
+        self.listed(predicate, definition).map_or(0, |relation| relation.estimate(frame, goal, 0))
+            + definition.partial.estimate(frame, goal, 0)
+    }
+}
+
+/// Some atoms of one predicate.
+pub(crate) enum AtomScan<'s> {
+    /// That of a ground goal, if it has one.
+    Exact(Option<u32>),
+    /// With the work of reading them.
+    Bits(Among<'s>, u64),
+    Indexed(Candidates<'s>),
+}
+
+impl AtomScan<'_> {
+    /// The work of going through them, beyond one step for each.
+    #[inline(always)]
+    fn overhead(&self) -> u64 {
+        if let Self::Bits(_, work) = self { *work } else { 0 }
+    }
+}
+
+impl Iterator for AtomScan<'_> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        match self {
+            Self::Exact(atom) => atom.take(),
+            Self::Bits(atoms, _) => atoms.next(),
+            Self::Indexed(numbered) => numbered.next()?.args().last()?.as_number().map(|atom| atom as u32),
+        }
     }
 }
 
@@ -176,18 +211,13 @@ impl World for Store {
                 .as_ref()
                 .map_or(Ok(false), |facts| facts.prove(solver, goal, base, next));
         };
-        match definition.kind {
-            Kind::Fixed => definition.clauses.prove(solver, goal, base, next),
-            Kind::Stored | Kind::Tabled if !definition.atoms.is_empty() => {
-                self.prove_facts(predicate, solver, goal, base, next)
-            }
-            kind => match self.relation(predicate) {
-                Some(facts) if kind != Kind::View => facts.prove(solver, goal, base, next),
-                _ if kind != Kind::View => Ok(false),
-                facts => Ok(facts.map_or(Ok(false), |facts| facts.prove(solver, goal, base, next))?
-                    || definition.clauses.prove(solver, goal, base, next)?),
-            },
+        let each = |solver: &mut Solver<'w>, atom: &Term| solver.try_clause(goal, base, atom, next);
+        if !definition.atoms.is_empty() && self.scan_atoms(definition, (solver, goal, base), each)? {
+            return Ok(true);
         }
+        let facts = self.listed(predicate, definition);
+        Ok(facts.map_or(Ok(false), |facts| facts.prove(solver, goal, base, next))?
+            || (definition.kind == Kind::View && definition.clauses.prove(solver, goal, base, next)?))
     }
 
     fn count(&self, bindings: &Bindings, goal: &Term, base: u32) -> Option<usize> {

@@ -211,24 +211,11 @@ impl<'p> Unfolder<'p> {
         Reading::All(readings)
     }
 
-    /// A rule's body, with the call's arguments in place of the variables of its head.
     fn apply(&mut self, rule: &Term, call: &Term) -> Reading {
-        let mut values = vec![None; rule.width()];
-        let mut unmatched = Vec::new();
-        for (parameter, arg) in rule.head().args().iter().zip(call.args()) {
-            match parameter {
-                Term::Var(slot, _) if values[*slot as usize].is_none() && !has_wildcard(arg) => {
-                    values[*slot as usize] = Some(arg.clone());
-                }
-                _ => unmatched.push((parameter, arg)),
-            }
-        }
-        let values: Vec<Term> =
-            values.into_iter().map(|value| value.unwrap_or_else(|| self.fresh())).collect();
-        let renamed = |term: &Term| term.map_variables(&mut |slot, _| values[slot as usize].clone());
+        let (unmatched, body) = instantiate(rule, call, &mut self.width);
         let mut readings: Vec<_> =
-            unmatched.into_iter().map(|(parameter, arg)| self.equal(&renamed(parameter), arg)).collect();
-        readings.push(self.unfold(&renamed(body(rule))));
+            unmatched.iter().map(|(parameter, arg)| self.equal(parameter, arg)).collect();
+        readings.push(self.unfold(&body));
         Reading::All(readings)
     }
 
@@ -254,6 +241,26 @@ impl<'p> Unfolder<'p> {
         }
         Reading::Inside(Box::new(Reading::Any(readings)), Sense::Either)
     }
+}
+
+/// The parameters of a rule that are left to unify with a call's arguments, and its body with the other
+/// arguments in their places. Its own variables get the slots from `width` on.
+pub(crate) fn instantiate(rule: &Term, call: &Term, width: &mut u32) -> (Vec<(Term, Term)>, Term) {
+    let mut values = vec![None; rule.width()];
+    let mut unmatched = Vec::new();
+    for (parameter, arg) in rule.head().args().iter().zip(call.args()) {
+        match parameter {
+            Term::Var(slot, _) if values[*slot as usize].is_none() && !has_wildcard(arg) => {
+                values[*slot as usize] = Some(arg.clone());
+            }
+            _ => unmatched.push((parameter, arg)),
+        }
+    }
+    let mut fresh = || Term::Var(std::mem::replace(width, *width + 1), None);
+    let values: Vec<Term> = values.into_iter().map(|value| value.unwrap_or_else(&mut fresh)).collect();
+    let renamed = |term: &Term| term.map_variables(&mut |slot, _| values[slot as usize].clone());
+    let unmatched = unmatched.into_iter().map(|(parameter, arg)| (renamed(parameter), arg.clone()));
+    (unmatched.collect(), renamed(body(rule)))
 }
 
 /// Whether a formula reads the clock, or calls a goal that a variable holds.

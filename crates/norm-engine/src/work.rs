@@ -125,7 +125,9 @@ pub struct Work {
     /// After a commit, the rows that changed, and the serial numbers of those that went.
     pub(crate) changed_rows: Vec<u32>,
     pub(crate) dropped_rows: Vec<u64>,
+    /// Empty between uses, and kept for their room.
     pub(crate) scratch: Vec<u32>,
+    pub(crate) values: Vec<Term>,
 }
 
 impl Work {

@@ -31,6 +31,27 @@ pub struct Mark {
     trail: usize,
 }
 
+/// Whatever holds the values of a goal's variables, as an index needs them.
+pub trait Values {
+    /// The term or the value of a bound variable, or else a free slot.
+    fn resolve<'a>(&'a self, term: &'a Term, base: u32) -> Result<&'a Term, u32>;
+}
+
+impl Values for Bindings {
+    #[inline(always)]
+    fn resolve<'a>(&'a self, term: &'a Term, base: u32) -> Result<&'a Term, u32> {
+        if let Term::Var(slot, _) = term { self.follow(slot + base) } else { Ok(term) }
+    }
+}
+
+/// No variable has a value.
+impl Values for () {
+    #[inline(always)]
+    fn resolve<'a>(&'a self, term: &'a Term, base: u32) -> Result<&'a Term, u32> {
+        if let Term::Var(slot, _) = term { Err(slot + base) } else { Ok(term) }
+    }
+}
+
 impl Bindings {
     /// Bindings with this many free variables.
     pub fn with_slots(count: usize) -> Self {
@@ -212,12 +233,6 @@ impl Bindings {
         };
         self.fill(free, value);
         true
-    }
-
-    /// The term or the value of a bound variable, or else a free slot.
-    #[inline(always)]
-    pub(crate) fn resolve<'a>(&'a self, term: &'a Term, base: u32) -> Result<&'a Term, u32> {
-        if let Term::Var(slot, _) = term { self.follow(slot + base) } else { Ok(term) }
     }
 
     #[inline(never)]

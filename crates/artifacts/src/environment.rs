@@ -1,6 +1,7 @@
 //! Everything outside the agents: workspaces, their artifacts, and who observes which.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZero;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -8,7 +9,7 @@ use obligo_logic::{Change, Diagnostic, Files, Source, Sym, Term, Time, literal};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::boards::{Board, Players, Transaction};
+use crate::boards::{Board, Players, Shared, Transaction};
 use crate::hosted::Hosted;
 use crate::observe::{Audience, Presence};
 use crate::trace::Tracer;
@@ -45,7 +46,7 @@ impl Kind {
 pub(crate) enum Body {
     Hosted(Box<Hosted>),
     /// An organisation board, with the boards that it has made.
-    Organisation(Arc<Organisation>, BTreeSet<Id>),
+    Organisation(Arc<Organisation>, Box<BTreeSet<Id>>),
     /// A group board, a scheme board, or a normative board with a program of its own.
     Board(Box<Board>),
     /// The normative board `GROUP.SCHEME`, which shows a part of that scheme's engine.
@@ -57,30 +58,46 @@ pub(crate) enum Body {
 
 pub(crate) struct Entry {
     pub name: Sym,
-    /// The atom by which agents refer to it.
-    pub handle: Term,
+    id: Id,
     pub kind: Kind,
     pub workspace: Id,
-    /// The organisation board that made it.
-    pub maker: Option<Id>,
+    maker: Option<NonZero<Id>>,
     pub body: Body,
     pub audiences: Vec<Audience>,
-    /// `artifact_id(..)` and `artifact_name(..)`, once a percept has carried them.
-    pub origin: OnceLock<[Term; 2]>,
+    /// `artifact_id(..)` and `artifact_name(..)`, once somebody has needed them.
+    origin: OnceLock<Box<[Term; 2]>>,
 }
 
 impl Entry {
     pub fn new(id: Id, workspace: Id, name: Sym, kind: Kind, maker: Option<Id>, body: Body) -> Self {
         Self {
             name,
-            handle: handle(id),
+            id,
             kind,
             workspace,
-            maker,
+            maker: maker.and_then(NonZero::new),
             body,
             audiences: Vec::new(),
             origin: OnceLock::new(),
         }
+    }
+
+    /// The organisation board that made it.
+    pub fn maker(&self) -> Option<Id> {
+        self.maker.map(NonZero::get)
+    }
+
+    /// The annotations by which its percepts say where they are from.
+    #[inline]
+    pub fn origin(&self) -> &[Term; 2] {
+        self.origin.get_or_init(|| {
+            Box::new([literal!("artifact_id", handle(self.id)), literal!("artifact_name", &self.name)])
+        })
+    }
+
+    /// The atom by which agents refer to it.
+    pub fn handle(&self) -> Term {
+        self.origin()[0].args()[0].clone()
     }
 
     /// The name of its class in JaCaMo, or the one under which it was made.
@@ -126,6 +143,7 @@ pub struct Environment {
     pub(crate) presences: FxHashMap<Sym, Presence>,
     pub(crate) watchers: Watchers,
     pub(crate) players: Players,
+    pub(crate) shared: Shared,
     /// The functor and arity of every property that a hosted artifact has had.
     pub(crate) hosted_properties: FxHashSet<(Sym, usize)>,
     /// When each artifact next has something to do.
@@ -256,7 +274,7 @@ impl Environment {
             workspace.by_kind.insert((entry.kind, id));
         }
         if let Some(Body::Organisation(_, boards)) =
-            entry.maker.and_then(|maker| self.artifacts.get_mut(&maker)).map(|maker| &mut maker.body)
+            entry.maker().and_then(|maker| self.artifacts.get_mut(&maker)).map(|maker| &mut maker.body)
         {
             boards.insert(id);
         }
@@ -272,7 +290,7 @@ impl Environment {
             workspace.by_kind.remove(&(entry.kind, id));
         }
         if let Some(Body::Organisation(_, boards)) =
-            entry.maker.and_then(|maker| self.artifacts.get_mut(&maker)).map(|maker| &mut maker.body)
+            entry.maker().and_then(|maker| self.artifacts.get_mut(&maker)).map(|maker| &mut maker.body)
         {
             boards.remove(&id);
         }

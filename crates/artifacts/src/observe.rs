@@ -210,7 +210,7 @@ impl Environment {
 
     /// `focusing(Artifact, Name, Type, Workspace, WorkspaceName, Path)`.
     pub(crate) fn focusing_percept(&self, entry: &Entry, namespace: Option<&Sym>) -> Term {
-        let own = [entry.handle.clone(), Term::from(&entry.name), Term::string(entry.type_name())];
+        let own = [entry.handle(), Term::from(&entry.name), Term::string(entry.type_name())];
         let percept = Term::literal(
             obligo_logic::sym!("focusing"),
             own.into_iter().chain(self.workspaces[&entry.workspace].identity()),
@@ -229,12 +229,11 @@ impl Environment {
         namespace: Option<&Sym>,
         is_signal: bool,
     ) -> Term {
-        let origin = || [literal!("artifact_id", &entry.handle), literal!("artifact_name", &entry.name)];
         let workspace = &self.workspaces[&entry.workspace];
         let Marks { property, signal, source } = &workspace.marks;
         let marks = [if is_signal { signal } else { property }, source, &workspace.annotation];
         // This is most often their order, so they need no sorting.
-        let annotations = entry.origin.get_or_init(origin).iter().chain(percept.annotations()).chain(marks);
+        let annotations = entry.origin().iter().chain(percept.annotations()).chain(marks);
         match percept.as_compound() {
             Some(plain) if percept.is_literal() && !plain.negated() && namespace.is_none() => {
                 let mut items = SmallVec::<[Term; 12]>::new();

@@ -272,7 +272,7 @@ impl Environment {
                 (Kind::Hosted, Body::Hosted(Box::new(hosted)))
             }
             Origin::Spec(file, None) => {
-                (Kind::Organisation, Body::Organisation(self.organisation(&file)?, BTreeSet::new()))
+                (Kind::Organisation, Body::Organisation(self.organisation(&file)?, Box::default()))
             }
             Origin::View(scheme, group) => {
                 self.board_mut(scheme).into_iter().for_each(|board| board.views.push(id));
@@ -304,7 +304,7 @@ impl Environment {
             }),
             Body::View { scheme, group } => Origin::View(*scheme, group.clone()),
         };
-        Header { name: entry.name.clone(), workspace: entry.workspace, maker: entry.maker, origin }
+        Header { name: entry.name.clone(), workspace: entry.workspace, maker: entry.maker(), origin }
     }
 
     pub(crate) fn detail(&self, id: Id) -> Detail {

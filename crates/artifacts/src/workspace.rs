@@ -144,7 +144,7 @@ impl Environment {
             }
             ("lookupArtifact", [name, _]) => self
                 .find_artifact(agent, name, within)
-                .map(|id| with_result(operation, self.artifacts[&id].handle.clone())),
+                .map(|id| with_result(operation, self.artifacts[&id].handle())),
             ("stopFocus", [artifact]) => {
                 self.find_artifact(agent, artifact, within)
                     .into_iter()
@@ -186,7 +186,7 @@ impl Environment {
                     self.workspaces[&current(self)].by_kind.iter().map(|(_, id)| &self.artifacts[id]);
                 let found = all.find(|entry| entry.type_name() == type_name.text());
                 let missing = || Failure::new(format!("there is no artifact of type `{}`", type_name.text()));
-                found.map(|entry| with_result(operation, entry.handle.clone())).ok_or_else(missing)
+                found.map(|entry| with_result(operation, entry.handle())).ok_or_else(missing)
             }
             ("getCurrentArtifacts", [_]) => {
                 let names = self.workspaces[&current(self)]

@@ -3,7 +3,7 @@
 use hashbrown::HashTable;
 
 use crate::order::mix;
-use crate::{Bindings, Compound, Op, Term, Values};
+use crate::{Compound, Op, Term, Values};
 
 /// The end of a chain of rows.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -118,10 +118,10 @@ impl Sieve {
     pub const OPEN: Self = Self([(usize::MAX, 0); 2]);
 
     #[inline(always)]
-    pub fn of(bindings: &Bindings, goal: &Term, base: u32) -> Self {
+    pub fn of(values: &impl Values, goal: &Term, base: u32) -> Self {
         let (mut sieve, mut next) = (Self::OPEN, 0);
         for (at, arg) in goal.args().iter().enumerate() {
-            if let value @ (Term::Atom(_) | Term::Num(_)) = bindings.look(arg, base).0 {
+            if let value @ (Term::Atom(_) | Term::Num(_)) = values.resolve(arg, base).unwrap_or(arg) {
                 sieve.0[std::mem::replace(&mut next, 1)] = (at, value.code());
             }
         }

@@ -6,7 +6,7 @@ use crate::index::{Chain, Index, Key, Links, NONE, Shape, Sieve, alike};
 use crate::{Compound, Next, Op, Outcome, Solver, Term, Values};
 
 /// Up to this many clauses are scanned, which is faster and smaller than an index.
-const SMALL: usize = 8;
+const SMALL: usize = 16;
 
 /// Where a new clause goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -205,6 +205,13 @@ impl<'r> Iterator for Candidates<'r> {
     }
 }
 
+/// Where a clause is among a few, whatever its annotations.
+#[inline]
+fn position(clauses: &[Term], wanted: &Term) -> Option<usize> {
+    let sieve = if clauses.len() > 1 { Sieve::of(&(), wanted.head(), 0) } else { Sieve::OPEN };
+    clauses.iter().position(|clause| sieve.passes(clause) && clause.same_but_annotations(wanted))
+}
+
 fn walk(chain: Chain, links: &Links) -> impl Iterator<Item = u32> {
     let some = |row: u32| (row != NONE).then_some(row);
     std::iter::successors(some(chain.first), move |row| some(links.after(*row)))
@@ -276,7 +283,7 @@ impl Relation {
     #[inline]
     pub fn get(&self, fact: &Term) -> Option<&Term> {
         match &self.0 {
-            Repr::Small(clauses) => clauses.iter().find(|clause| clause.same_but_annotations(fact)),
+            Repr::Small(clauses) => position(clauses, fact).map(|at| &clauses[at]),
             Repr::Large(table) => table.find(fact).map(|row| &table.rows[row as usize]),
         }
     }
@@ -284,7 +291,7 @@ impl Relation {
     /// Gives a stored fact the annotations of this one, in its place. Says whether it was there.
     pub fn replace(&mut self, fact: &Term) -> bool {
         let stored = match &mut self.0 {
-            Repr::Small(clauses) => clauses.iter_mut().find(|clause| clause.same_but_annotations(fact)),
+            Repr::Small(clauses) => position(clauses, fact).map(|at| &mut clauses[at]),
             Repr::Large(table) => table.find(fact).map(|row| &mut table.rows[row as usize]),
         };
         stored.map(|stored| *stored = fact.clone()).is_some()
@@ -318,10 +325,7 @@ impl Relation {
     #[inline]
     pub fn remove(&mut self, clause: &Term) -> Option<Term> {
         match &mut self.0 {
-            Repr::Small(clauses) => clauses
-                .iter()
-                .position(|stored| stored.same_but_annotations(clause))
-                .map(|at| clauses.remove(at)),
+            Repr::Small(clauses) => position(clauses, clause).map(|at| clauses.remove(at)),
             Repr::Large(table) => table.find(clause).map(|row| table.remove(row)),
         }
     }
@@ -329,9 +333,7 @@ impl Relation {
     /// The clause that follows this one, with which [`restore`](Self::restore) undoes a removal.
     pub fn successor(&self, fact: &Term) -> Option<&Term> {
         match &self.0 {
-            Repr::Small(clauses) => {
-                clauses.iter().skip_while(|stored| !stored.same_but_annotations(fact)).nth(1)
-            }
+            Repr::Small(clauses) => clauses.get(position(clauses, fact)? + 1),
             Repr::Large(table) => table.successor(table.find(fact)?),
         }
     }

@@ -116,7 +116,7 @@ impl Circuit {
     }
 
     /// Turns a node over, and names the gates that may have to follow.
-    #[inline]
+    #[inline(always)]
     pub fn flip(&self, signals: &mut Signals, node: u32, mut affected: impl FnMut(u32)) {
         signals.0[node as usize / 32] ^= 1 << (node % 32);
         let value = signals.get(node);
@@ -125,7 +125,10 @@ impl Circuit {
                 let count = &mut signals.0[counter as usize];
                 *count = if value == output.negated() { *count - 1 } else { *count + 1 };
             }
-            affected(output.node());
+            // An input that turns true can only turn a gate true, and one that turns false only false.
+            if signals.get(output.node()) == (value == output.negated()) {
+                affected(output.node());
+            }
         }
     }
 

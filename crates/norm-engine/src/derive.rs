@@ -41,18 +41,31 @@ impl Engine {
     pub(crate) fn sow(&self, work: &mut Work, predicate: u32, fact: &Term, added: bool) {
         if predicate != UNMENTIONED {
             self.store.program.predicates.get(predicate).seeds.each(fact, |seed| {
-                let target = seed.target_for(added);
-                if !matches!(target, Target::Instances(norm) | Target::Holding(norm) if !self.rows.may_have(norm)) {
-                    let agenda = self.choose(target, [&mut work.rules, &mut work.assertions, &mut work.norms]);
-                    seed.sow(fact, &self.store, &mut work.bindings.work, (agenda, target));
+                let Work { rules, assertions, norms, touched, bindings, .. } = work;
+                match seed.target_for(added) {
+                    Target::Instances(norm) | Target::Holding(norm) if !self.rows.may_have(norm) => {}
+                    Target::Instances(norm) => {
+                        seed.sow(fact, &self.store, &mut bindings.work, |frame, work| {
+                            self.rows.matching(norm, (frame, &seed.key), work, touched)
+                        })
+                    }
+                    target => {
+                        let agenda = self.choose(target, [rules, assertions, norms]);
+                        seed.sow(fact, &self.store, &mut bindings.work, |frame, _| {
+                            agenda.add(
+                                target,
+                                seed.key.iter().map(|part| frame.constant(part).unwrap_or_default()),
+                            )
+                        });
+                    }
                 }
             });
         }
         for target in &self.store.program.always {
             self.agenda(work, *target).close(*target);
         }
-        for norm in &self.rows.unpredictable {
-            work.norms.close(Target::Instances(*norm));
+        if !self.rows.is_predictable() {
+            self.rows.unpredictable().for_each(|norm| work.norms.close(Target::Instances(norm)));
         }
     }
 
@@ -76,7 +89,7 @@ impl Engine {
         if let Some((literal, predicate)) = program.circuit.atoms.get(node as usize)
             && !(program.predicates.get(*predicate).seeds.is_empty()
                 && program.always.is_empty()
-                && self.rows.unpredictable.is_empty())
+                && self.rows.is_predictable())
         {
             self.sow(work, *predicate, literal, added);
         }
@@ -120,7 +133,12 @@ impl Engine {
             if frame.prebind(head.args(), values).unwrap_or(true) {
                 atoms.extend(self.store.atoms(definition, false, (&frame, head, 0)));
             }
-            atoms.retain(|atom| self.is_proved(work, *atom) != self.store.signals.get(*atom));
+            atoms.retain(|atom| match &self.store.program.circuit.nodes[*atom as usize].source {
+                Source::Solved(rules) if rules.contains(&position) => {
+                    self.is_proved(work, *atom, rules) != self.store.signals.get(*atom)
+                }
+                _ => false,
+            });
             atoms.drain(..).for_each(|atom| self.flip(work, atom));
             work.scratch = atoms;
             if work.flips.len() > most {
@@ -131,10 +149,7 @@ impl Engine {
         }
     }
 
-    fn is_proved(&self, work: &mut Work, atom: u32) -> bool {
-        let Source::Solved(rules) = &self.store.program.circuit.nodes[atom as usize].source else {
-            return false;
-        };
+    fn is_proved(&self, work: &mut Work, atom: u32, rules: &[u32]) -> bool {
         let literal = self.store.atom(atom);
         rules.iter().any(|position| {
             let proof = &self.store.program.proofs[*position as usize];

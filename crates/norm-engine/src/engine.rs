@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use obligo_logic::{Diagnostic, End, Outcome, Solver, Term, Time, World};
+use obligo_logic::{Diagnostic, End, Outcome, Solver, Sym, Term, Time, World};
 
 use crate::definition::Kind;
 use crate::program::Attempt;
@@ -73,18 +73,23 @@ impl Engine {
 
     /// Judges an operation by the norms that start with `attempt(Operation)`, in their order.
     pub fn attempt(&mut self, work: &mut Work, operation: &Term) -> Result<(), Refusal> {
+        operation.name().map_or(Ok(()), |name| self.attempt_with(work, name, operation.args()))
+    }
+
+    /// As [`attempt`](Self::attempt), for the operation with this name and these arguments.
+    pub fn attempt_with(&mut self, work: &mut Work, name: &Sym, args: &[Term]) -> Result<(), Refusal> {
         let mut facts = Vec::new();
-        let norms = operation.name().and_then(|name| self.store.program.attempts.get(name));
-        for Attempt { operation: pattern, condition, norm } in norms.into_iter().flatten() {
-            if pattern.args().len() != operation.args().len()
-                || (operation.is_constant()
-                    && condition.decide(&self.store, &mut work.bindings, operation.args()) == Some(false))
+        for Attempt { operation, condition, norm } in
+            self.store.program.attempts.get(name).into_iter().flatten()
+        {
+            if operation.args().len() != args.len()
+                || condition.decide(&self.store, &mut work.bindings, args) == Some(false)
             {
                 continue;
             }
             work.bindings.restart(norm.width);
-            let base = work.bindings.fresh(operation.width());
-            if !work.bindings.unify_args(pattern, 0, operation, base) {
+            let base = work.bindings.fresh(args.iter().map(Term::width).max().unwrap_or(0));
+            if !operation.args().iter().zip(args).all(|(own, arg)| work.bindings.unify(own, 0, arg, base)) {
                 continue;
             }
             let mut solver = Solver::new(&mut work.bindings, &self.store);

@@ -74,11 +74,11 @@ impl Engine {
         {
             let compiled = &store.program.norms[norm as usize];
             if target == Target::Instances(norm) {
-                rows.matching(norm, values, &mut bindings.work, touched);
+                rows.matching(norm, (&(), values), &mut bindings.work, touched);
                 continue;
             }
             if rows.may_have(norm) {
-                rows.matching(norm, values, &mut bindings.work, scratch);
+                rows.matching(norm, (&(), values), &mut bindings.work, scratch);
                 scratch.retain(|at| rows[*at].status.holds);
             }
             if scratch.is_empty() && target == Target::Holding(norm) {

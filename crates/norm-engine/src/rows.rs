@@ -17,6 +17,7 @@ const FEW: usize = 16;
 
 /// Where a binding is in its life.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[repr(Rust, packed)]
 pub(crate) struct Status {
     /// Its condition holds.
     pub holds: bool,
@@ -64,10 +65,9 @@ pub(crate) struct Rows {
     /// For each norm that has rows, the bit of its position modulo 64.
     present: u64,
     pub next_serial: u64,
-    /// The norms that have had a formula in the variable that is their deadline, or no value for a
-    /// variable of the instance's formulas. What those formulas read cannot be told beforehand, so
-    /// their instances are looked at after every change.
-    pub unpredictable: Box<[u32]>,
+    /// The bits of the norms that have had a formula in the variable that is their deadline, or no value
+    /// for a variable of the instance's formulas. What those formulas read cannot be told beforehand.
+    unpredictable: u64,
 }
 
 /// What an engine with many rows keeps so that it need not go through them.
@@ -165,14 +165,26 @@ impl Rows {
         }
     }
 
-    /// Adds to `found` the rows of a norm that have these values, in which `_` stands for any.
-    pub fn matching(&self, norm: u32, values: &[Term], work: &mut u64, found: &mut Vec<u32>) {
-        self.candidates(norm, (&(), values, 0), |at, row| {
-            let agrees = |(wanted, own): (&Term, &Term)| matches!(wanted, Term::Any) || fits(wanted, own);
-            if values.iter().zip(row.values()).all(agrees) {
-                *work += 1;
-                found.push(at);
+    /// Adds to `found` the rows of a norm that agree with all that is constant in a key.
+    #[inline(always)]
+    pub fn matching(
+        &self,
+        norm: u32,
+        (values, key): (&impl Values, &[Term]),
+        work: &mut u64,
+        found: &mut Vec<u32>,
+    ) {
+        self.candidates(norm, (values, key, 0), |at, row| {
+            for (part, own) in key.iter().zip(row.values()) {
+                match values.resolve(part, 0) {
+                    Ok(Term::Any) | Err(_) => {}
+                    Ok(wanted) if !matches!(wanted, Term::Atom(_)) && !wanted.is_constant() => {}
+                    Ok(wanted) if fits(wanted, own) => {}
+                    Ok(_) => return,
+                }
             }
+            *work += 1;
+            found.push(at);
         });
     }
 
@@ -188,6 +200,16 @@ impl Rows {
             }
         }
         norms
+    }
+
+    #[inline]
+    pub fn is_predictable(&self) -> bool {
+        self.unpredictable == 0
+    }
+
+    /// The norms whose instances have to be looked at after every change.
+    pub fn unpredictable(&self) -> impl Iterator<Item = u32> {
+        self.norms().into_iter().filter(|norm| self.unpredictable & bit(*norm) != 0)
     }
 
     /// The row with exactly these values, made if need be. The values may be taken.
@@ -211,8 +233,8 @@ impl Rows {
             *watched && (!value.is_ground() || (Some(variable) == deadline && !is_time(value)))
         };
         let mut columns = compiled.row.args().iter().zip(&*values).zip(&compiled.watched);
-        if columns.any(hides_reads) && !self.unpredictable.contains(&norm) {
-            self.unpredictable = self.unpredictable.iter().copied().chain([norm]).collect();
+        if columns.any(hides_reads) {
+            self.unpredictable |= bit(norm);
         }
         let tuple = Term::literal_from(sym!("row"), values.len(), values);
         let mut row = Row { tuple, serial: self.next_serial, norm, unconfirmed: false, status: Status::DEAD };

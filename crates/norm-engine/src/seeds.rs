@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 use crate::frame::{Frame, WIDTH};
 use crate::store::Store;
 use crate::unfold::{Reading, Sense};
-use crate::work::Agenda;
 
 /// What has to be looked at again.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -130,22 +129,22 @@ impl Seed {
         }
     }
 
-    /// Puts on the agenda the values of the key, `_` where there is none, for which a fact matters.
+    /// Reports each binding, whole or in part, of the key for which a fact matters.
     ///
-    /// What a [`Frame`] cannot match is taken to match, which only makes the key wider.
+    /// What a [`Frame`] cannot match is taken to match, which only leaves more of the key free.
     #[inline(never)]
-    pub fn sow(&self, fact: &Term, store: &Store, work: &mut u64, (agenda, target): (&mut Agenda, Target)) {
+    pub fn sow<'a>(
+        &'a self,
+        fact: &'a Term,
+        store: &'a Store,
+        work: &mut u64,
+        mut report: impl FnMut(&Frame<'a>, &mut u64),
+    ) {
         let mut frame = Frame::new();
-        if matches!(frame.take_all(self.pattern.args(), fact.args()), Ok(false)) {
-            return;
-        }
-        let mut report = |frame: &Frame<'_>| {
-            self.key.iter().for_each(|part| agenda.value(frame.constant(part).unwrap_or_default()));
-            agenda.close(target);
-        };
-        match &self.beside[..] {
-            [] => report(&frame),
-            beside => self.join(&beside.iter().collect(), store, (&mut frame, work), &mut report),
+        match (frame.take_all(self.pattern.args(), fact.args()), &self.beside[..]) {
+            (Ok(false), _) => {}
+            (_, []) => report(&frame, work),
+            (_, beside) => self.join(&beside.iter().collect(), store, (&mut frame, work), &mut report),
         }
     }
 
@@ -155,10 +154,10 @@ impl Seed {
         readings: &SmallVec<[&'a Reading; 8]>,
         store: &'a Store,
         (frame, work): (&mut Frame<'a>, &mut u64),
-        report: &mut dyn FnMut(&Frame<'_>),
+        report: &mut dyn FnMut(&Frame<'a>, &mut u64),
     ) {
         if readings.is_empty() || !self.key.iter().any(|part| matches!(frame.look(part), Term::Var(..))) {
-            return report(frame);
+            return report(frame, work);
         }
         let size = |at: &usize| estimate(readings[*at], store, frame);
         let smallest = (readings.len() > 1).then(|| (0..readings.len()).min_by_key(size)).flatten();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use obligo_logic::{Bindings, Candidates, Next, Outcome, Relation, Solver, Term, Time, Values, World};
+use obligo_logic::{Bindings, Candidates, Next, Outcome, Relation, Solver, Term, Time, Values, World, sym};
 
 use crate::Program;
 use crate::circuit::{Among, Signals};
@@ -141,16 +141,22 @@ impl Store {
         }
         let Some(relation) = self.listed(predicate, definition) else { return Ok(false) };
         let facts = relation.candidates(frame, args, 0);
-        let sieve = args.iter().enumerate().rev().find_map(|(at, arg)| match frame.look(arg) {
-            Term::Atom(name) => Some((at, name)),
-            _ => None,
-        });
-        for fact in facts.map(Term::args) {
-            if sieve.is_some_and(|(at, name)| matches!(fact.get(at), Some(Term::Atom(own)) if own != name)) {
+        // Most facts of a short list are told from the goal by one name.
+        let (mut column, mut name) = (usize::MAX, &sym!(""));
+        for (at, arg) in args.iter().enumerate() {
+            if let Term::Atom(bound) = frame.look(arg) {
+                (column, name) = (at, bound);
+            }
+        }
+        for fact in facts {
+            if let Term::Compound(fact) = fact
+                && let Some(Term::Atom(own)) = fact.items().get(column)
+                && own != name
+            {
                 continue;
             }
             *work += 1;
-            if frame.take_all(args, fact)? && next(frame, work)? {
+            if frame.take_all(args, fact.args())? && next(frame, work)? {
                 return Ok(true);
             }
             frame.bound = bound;

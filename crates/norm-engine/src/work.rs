@@ -45,10 +45,13 @@ pub(crate) struct Agenda {
 }
 
 impl Agenda {
-    /// Adds a value to the key of the next entry.
-    #[inline]
-    pub fn value(&mut self, value: Term) {
-        self.values.push(value);
+    /// Adds an entry with the values of its key.
+    #[inline(always)]
+    pub fn add(&mut self, target: Target, values: impl Iterator<Item = Term>) {
+        for value in values {
+            self.values.push(value);
+        }
+        self.close(target);
     }
 
     /// Ends an entry, whose key is the values since the last.

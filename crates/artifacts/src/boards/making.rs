@@ -1,6 +1,5 @@
 //! The organisation board, and how boards come and go.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use obligo_logic::{Change, Sym, Term, literal, sym};
@@ -27,7 +26,7 @@ impl Environment {
     ) -> Result<Id, Failure> {
         let made = match (type_name, args) {
             ("OrgBoard", [file]) => {
-                let body = Body::Organisation(self.organisation(&file.text())?, BTreeSet::new());
+                let body = Body::Organisation(self.organisation(&file.text())?, Box::default());
                 let id = self.insert(workspace, name, Kind::Organisation, None, body);
                 self.trace_new_board(agent, id);
                 return Ok(id);
@@ -113,9 +112,10 @@ impl Environment {
     /// Cuts a board's ties to the others. It goes once the operation stands.
     pub(super) fn destroy(&mut self, id: Id) -> Result<(), Failure> {
         match (&self.artifacts[&id].body, self.artifacts[&id].kind) {
-            (Body::Organisation(_, boards), _) => {
-                boards.clone().into_iter().rev().try_for_each(|board| self.destroy(board))?
-            }
+            (Body::Organisation(_, boards), _) => Vec::from_iter(boards.iter().copied())
+                .into_iter()
+                .rev()
+                .try_for_each(|board| self.destroy(board))?,
             (Body::View { .. }, _) => {
                 return Err(Failure::new("this board goes when its scheme is removed from its group"));
             }
@@ -133,7 +133,8 @@ impl Environment {
 
     /// `group(Id,Type,Board)`, `scheme(Id,Type,Board)` or `normative_board(Id,Board)`.
     pub(super) fn listing(&self, id: Id) -> Term {
-        let Entry { name, handle, kind, .. } = &*self.artifacts[&id];
+        let entry @ Entry { name, kind, .. } = &*self.artifacts[&id];
+        let handle = entry.handle();
         match self.board(id).and_then(|board| board.of.as_ref()) {
             Some((_, own)) if *kind == Kind::Group => literal!("group", name, own.id(), handle),
             Some((_, own)) => literal!("scheme", name, own.id(), handle),
@@ -144,7 +145,7 @@ impl Environment {
     fn list(&mut self, id: Id, change: Change) {
         let observed =
             |maker: &Id| self.artifacts.get(maker).is_some_and(|maker| !maker.audiences.is_empty());
-        if let Some(maker) = self.artifacts[&id].maker.filter(observed) {
+        if let Some(maker) = self.artifacts[&id].maker().filter(observed) {
             self.publish(maker, change, &self.listing(id));
         }
     }

@@ -1,6 +1,6 @@
 //! The scheme board: missions, goals, exceptions and accounts.
 
-use obligo_logic::{Term, literal};
+use obligo_logic::{Term, literal, sym};
 use rustc_hash::FxHashSet;
 
 use super::name;
@@ -19,13 +19,14 @@ impl Environment {
         let Some(first) = args.first().map(name).transpose()? else { return Ok(false) };
         match (operation, &args[1..]) {
             ("goalAchieved", []) => {
-                self.judge(id, &literal!("goalAchieved", me, &first))?;
-                self.assert(id, literal!("agent_done", me, first))?;
+                let done = self.shared.pair(sym!("agent_done"), me, &first);
+                self.judge_with(id, &sym!("goalAchieved"), done.args())?;
+                self.assert(id, done)?;
             }
             ("commitMission", []) => {
-                let committed = literal!("agent_committed", me, &first);
+                let committed = self.shared.pair(sym!("agent_committed"), me, &first);
                 if !self.holds(id, &committed) {
-                    self.judge(id, &literal!("commitMission", me, first))?;
+                    self.judge_with(id, &sym!("commitMission"), committed.args())?;
                     self.assert(id, committed)?;
                 }
             }
@@ -51,7 +52,7 @@ impl Environment {
                 }
                 let attempt = [me.clone(), first, arguments];
                 self.judge(id, &Term::literal(obligo_logic::Sym::new(operation), attempt.clone()))?;
-                self.assert(id, Term::literal(obligo_logic::sym!("agent_reported"), attempt))?;
+                self.assert(id, Term::literal(sym!("agent_reported"), attempt))?;
             }
             ("setArgumentValue", [argument, value]) => {
                 if !self.holds(id, &literal!("goal_type", &first, Term::Any)) {

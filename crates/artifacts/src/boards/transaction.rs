@@ -83,8 +83,12 @@ impl Environment {
 
     /// Lets the board's norms judge an operation.
     pub(super) fn judge(&mut self, id: Id, operation: &Term) -> Result<(), Failure> {
+        operation.name().map_or(Ok(()), |name| self.judge_with(id, name, operation.args()))
+    }
+
+    pub(super) fn judge_with(&mut self, id: Id, name: &Sym, args: &[Term]) -> Result<(), Failure> {
         let (engine, work) = self.open(id, true)?;
-        Ok(engine.attempt(work, operation)?)
+        Ok(engine.attempt_with(work, name, args)?)
     }
 
     /// Brings one board's derived facts up to date.

@@ -51,3 +51,40 @@ fn a_variable_that_one_branch_leaves_free_is_free_in_the_instance() {
     let program = "norm n: flag | p(Y) -> obligation(a, not s(Y) & q(Y), done, `never`).";
     assert_eq!(effects(program, &["+s(d)", "+q(b)", "+flag", "-s(d)"]), ["", "", "", "start n[_]"]);
 }
+
+#[test]
+fn a_search_that_needs_the_general_solver_halfway_gives_each_binding_once() {
+    let program = "norm n: r(X,[Y|_]) & (Y == 1 | .member(Y,[2,3])) -> obligation(X, true, q(Y), `never`).";
+    let operations = ["+r(a,[1])", "+r(b,[2,9])", "+r(c,[4])", "+q(2)"];
+    assert_eq!(effects(program, &operations), ["start n[a,1]", "start n[b,2]", "", "fulfilled n[b,2]"]);
+}
+
+#[test]
+fn a_computed_number_is_looked_up_and_kept() {
+    let program = "norm n: p(X) & N = .count(r(X,_)) * 2 & s(N) -> obligation(X, n, q(N + 1), `never`).";
+    let operations = ["+s(2)", "+p(a)", "+r(a,b)", "+q(3)"];
+    assert_eq!(effects(program, &operations), ["", "", "start n[a,2]", "fulfilled n[a,2]"]);
+}
+
+#[test]
+fn a_condition_may_have_any_number_of_variables() {
+    let chain: Vec<String> = (0..40).map(|at| format!("e(V{at},V{})", at + 1)).collect();
+    let program = format!(
+        "table far/1. fixed thing/1. thing(a). far(V0) :- thing(V0) & {0}.
+        norm n: far(V0) & {0} -> obligation(V0, far(V0), q(V40), `never`).",
+        chain.join(" & ")
+    );
+    let names = ["a"; 41].join(",");
+    let expected = [format!("start n[{names}]"), format!("inactive n[{names}]")];
+    assert_eq!(effects(&program, &["+e(a,a)", "-e(a,a)"]), expected);
+}
+
+#[test]
+fn deadlines_hold_while_the_instances_become_many_and_few_again() {
+    let program = "norm n: p(X) -> obligation(X, true, q(X), X * 1000).";
+    let each = |sign: &str| Vec::from_iter((1..=40).map(|at| format!("{sign}p({at})")));
+    let operations = [each("+"), vec!["1000".to_owned(); 40], each("-"), vec!["+p(1)".into(), "1000".into()]];
+    let effects = effects(program, &Vec::from_iter(operations.iter().flatten().map(String::as_str)));
+    assert_eq!(effects[40..80], Vec::from_iter((1..=40).map(|at| format!("unfulfilled n[{at}]"))));
+    assert_eq!(effects[120..], ["start n[1]", "unfulfilled n[1]"]);
+}

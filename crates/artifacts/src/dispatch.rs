@@ -100,6 +100,8 @@ impl Environment {
         // They are sorted, so `artifact_id` comes before `artifact_name`.
         for annotation in operation.annotations() {
             match annotation.shape() {
+                // As in CArtAgO, an unbound variable names nothing.
+                (_, [reference]) if reference.is_variable() => {}
                 ("artifact_id" | "artifact_name" | "aid", [reference, ..]) => {
                     artifact = artifact.or(Some(reference))
                 }

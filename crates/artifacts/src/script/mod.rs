@@ -42,7 +42,10 @@ pub(crate) fn factory(environment: &Environment, type_name: &str) -> Result<Fact
     let tool =
         TOOLS.iter().find(|(name, _)| *name == type_name).map(|(_, text)| Ok(Source::new(&file, *text)));
     let source = tool.unwrap_or_else(|| environment.read(&file)).map_err(|unread| {
-        let Ok(java) = environment.read(&format!("{path}.java")) else {
+        let class = path.rsplit('/').next().unwrap_or_default();
+        let places = [&path, class, &format!("src/java/{path}"), &format!("src/main/java/{path}")];
+        let Some(java) = places.iter().find_map(|place| environment.read(&format!("{place}.java")).ok())
+        else {
             return Failure::new(format!("there is no artifact type `{type_name}`: {unread}"))
                 .suggest(type_name, environment.factories.keys().map(String::as_str));
         };

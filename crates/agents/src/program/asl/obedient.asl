@@ -15,16 +15,27 @@ moise::lasting(Bindings) :- .member(["Type", maintenance], Bindings).
 // These are atomic so that they take effect in the order of their events.
 @[atomic] +obligation(Me, _, Aim, _)[artifact_id(Board), norm(_, Bindings)]
     : .my_name(Me) & (Aim = done(Scheme, Goal, Me) | Aim = satisfied(Scheme, Goal))
-   <- !!moise::pursue(Goal[scheme(Scheme)], Aim, Board, Bindings).
+   <- if (moise::withdrawn(Aim, Board)) { !moise::drop(Aim, Board); }
+      !!moise::pursue(Goal[scheme(Scheme)], Aim, Board, Bindings).
 
 // Its own report has fulfilled the obligation.
 -obligation(Me, _, done(_, _, Me), _)[outcome(fulfilled), norm(_, Bindings)]
     : .my_name(Me) & not moise::lasting(Bindings).
 -obligation(Me, _, satisfied(Scheme, Goal), _)[artifact_id(Board), outcome(fulfilled)]
     : .my_name(Me) & goalState(Scheme, Goal, _, Achievers, _)[artifact_id(Board)] & .member(Me, Achievers).
+// The plan itself may have withdrawn it, by a reset for instance, so it goes on until it next waits.
+@[atomic] -obligation(Me, _, Aim, _)[artifact_id(Board), outcome(inactive)]
+    : .my_name(Me) & (Aim = done(_, _, Me) | Aim = satisfied(_, _))
+   <- +moise::withdrawn(Aim, Board); !!moise::drop_soon(Aim, Board).
 @[atomic] -obligation(Me, _, Aim, _)[artifact_id(Board)]
     : .my_name(Me) & (Aim = done(_, _, Me) | Aim = satisfied(_, _))
    <- .drop_desire(moise::pursue(_, Aim, Board, _)).
+
++!moise::drop_soon(Aim, Board) <- .wait(0); !moise::drop(Aim, Board).
+
+@[atomic] +!moise::drop(Aim, Board) : moise::withdrawn(Aim, Board)
+   <- -moise::withdrawn(Aim, Board); .drop_desire(moise::pursue(_, Aim, Board, _)).
++!moise::drop(_, _).
 
 +!moise::pursue(Goal[scheme(Scheme)], Aim, Board, Bindings)
    <- !Goal[scheme(Scheme)];

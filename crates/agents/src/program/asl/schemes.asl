@@ -4,3 +4,8 @@
 +!moise::observe(Scheme, Norms) <- focus(Scheme); focus(Norms).
 // The scheme has ended already.
 -!moise::observe(_, _).
+
+// Exceptions as the releases around the AAMAS 2023 paper show them.
+exceptionRaised(Scheme, Exception, Agent) :- raised(Exception, _)[artifact_name(Scheme), raiser(Agent)].
+exceptionArgument(Scheme, Exception, Argument) :-
+   raised(Exception, Arguments)[artifact_name(Scheme)] & .member(Argument, Arguments).

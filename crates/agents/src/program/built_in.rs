@@ -32,6 +32,12 @@ pub fn built_in(name: &str) -> Option<Arc<Source>> {
     Some(Source::new(names[0], *text))
 }
 
+/// The built-in file with this name in one of the libraries' folders, which JaCaMo may have on its path.
+pub(super) fn in_any_folder(file: &str) -> Option<Arc<Source>> {
+    let mut known = FILES.iter().flat_map(|(_, names)| names.iter());
+    built_in(known.find(|name| name.rsplit('/').next() == Some(file))?)
+}
+
 pub(super) fn explain_absence(name: &str) -> String {
     let known = FILES.iter().flat_map(|(_, names)| names.iter().copied());
     match nearest(&name.replacen("Jar/", "/", 1), known) {

@@ -54,6 +54,12 @@ impl Program {
         self.library.covers(Op::trigger(Change::Add, Subject::Achieve), &goal.into())
     }
 
+    /// The plans that are not built in, each with its file.
+    pub fn own_plans(&self) -> impl Iterator<Item = (&Term, &Arc<Source>)> {
+        let own = self.plans.iter().filter(|plan| !plan.is_built_in());
+        own.filter_map(|plan| Some((&plan.term, &plan.place.as_ref()?.source)))
+    }
+
     /// The goals of the plans that are labelled `@[test]`, each once.
     pub fn tests(&self) -> Vec<Term> {
         let is_test =
@@ -110,7 +116,7 @@ impl Loader {
         match built_in(name) {
             Some(source) => Ok(source),
             None if name.starts_with('$') => Err(built_in::explain_absence(name)),
-            None => self.files.read(name, beside),
+            None => self.files.read(name, beside).or_else(|cause| built_in::in_any_folder(name).ok_or(cause)),
         }
     }
 

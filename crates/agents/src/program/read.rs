@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use obligo_logic::{Bindings, Diagnostic, Facts, Op, Reader, Solver, Source, Span, Sym, Term, atom};
+use obligo_logic::{Bindings, Diagnostic, Facts, Op, Reader, Solver, Source, Span, Sym, Term, atom, sym};
 use rustc_hash::FxHashSet;
 
-use super::{Loader, Program, labelled, patterns};
+use super::{Loader, Program, built_in, labelled, patterns};
 use crate::plan::{Place, Plan, hash_text, own_belief};
 
 /// How deeply includes may nest.
@@ -52,6 +52,12 @@ pub(super) fn program(
     let (program, plans, beliefs, findings, functions, included, open) = Default::default();
     let mut draft = Draft { loader, program, plans, beliefs, findings, functions, included, open };
     sources.iter().for_each(|source| draft.file(source, namespace.clone()));
+    let is_test = |(plan, _): &(Term, Place)| plan.args()[0].annotation(&sym!("test")).is_some();
+    if let Some(assertions) = built_in::in_any_folder("test_assert.asl")
+        && draft.plans.iter().any(is_test)
+    {
+        draft.file(&assertions, None);
+    }
     let Draft { mut program, plans, mut beliefs, mut findings, .. } = draft;
     let mut labels = FxHashSet::default();
     for (number, (plan, place)) in (1..).zip(plans) {

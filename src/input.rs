@@ -6,6 +6,8 @@ use std::sync::Arc;
 use obligo::runtime::project::Setting;
 use obligo::{Diagnostic, Disk, Files, Project, Source};
 
+use crate::noting::Noting;
+
 /// The folders that hold what tools have made or fetched.
 const SKIPPED_FOLDERS: [&str; 4] = ["bin", "build", "node_modules", "target"];
 
@@ -25,10 +27,12 @@ pub enum Kind {
     Spec,
     Norms,
     Trace,
+    Script,
 }
 
 impl Kind {
-    pub const ALL: [Self; 5] = [Self::Project, Self::Agent, Self::Spec, Self::Norms, Self::Trace];
+    pub const ALL: [Self; 6] =
+        [Self::Project, Self::Agent, Self::Spec, Self::Norms, Self::Trace, Self::Script];
 
     fn extension_and_contents(self) -> (&'static str, &'static str) {
         match self {
@@ -37,6 +41,7 @@ impl Kind {
             Self::Spec => ("xml", "a Moise specification"),
             Self::Norms => ("npl", "a normative program"),
             Self::Trace => ("trace", "a script of operations"),
+            Self::Script => ("rhai", "a scripted artifact"),
         }
     }
 
@@ -123,14 +128,16 @@ pub fn project(
     path: &Path,
     command: &str,
     settings: &Settings,
-) -> Result<(Project, Vec<Diagnostic>), Diagnostic> {
+) -> Result<(Project, Arc<Noting>, Vec<Diagnostic>), Diagnostic> {
     let file = project_file(path)?;
     let kind = Kind::among(&file, command, &[Kind::Project, Kind::Agent])?;
     let source = Disk::open(&file)?;
-    Ok(match kind {
+    let (mut project, findings) = match kind {
         Kind::Project => Project::open(&source, &settings.all),
         _ => (Project::of_agent(&source, Arc::new(Disk::around(&file)), &settings.all), Vec::new()),
-    })
+    };
+    let files = Noting::of(&mut project, &source);
+    Ok((project, files, findings))
 }
 
 /// A specification, or that of a project with one organisation, and the files that it may include.

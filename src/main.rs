@@ -2,6 +2,7 @@
 
 mod commands;
 mod input;
+mod noting;
 mod report;
 
 use std::process::ExitCode;

@@ -1,20 +1,20 @@
 //! `obligo check`.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use obligo::runtime::project::distinct;
 use obligo::runtime::replay;
-use obligo::{Diagnostic, Disk, Files, Options, Organisation, Project, Source};
+use obligo::{Diagnostic, Disk, Environment, Files, Options, Organisation, Project, Source};
 use serde_json::json;
 
 use crate::input::{self, Kind, Settings};
+use crate::noting::{Noting, undecoded};
 use crate::report::{self, Format, Outcome, Stop, count};
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// Files (.jcm, .asl, .xml, .npl, .trace) or folders
+    /// Files (.jcm, .asl, .xml, .npl, .trace, .rhai) or folders
     #[arg(default_value = ".")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -48,26 +48,6 @@ impl Check {
     }
 }
 
-/// The files of a project, with a note of those that have been read.
-struct Noting {
-    files: Arc<dyn Files>,
-    read: Mutex<HashSet<String>>,
-}
-
-impl Noting {
-    fn names(&self) -> MutexGuard<'_, HashSet<String>> {
-        self.read.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Files for Noting {
-    fn read(&self, name: &str, beside: Option<&Source>) -> Result<Arc<Source>, String> {
-        let source = self.files.read(name, beside)?;
-        self.names().insert(source.name.clone());
-        Ok(source)
-    }
-}
-
 struct Checker<'a> {
     settings: &'a Settings,
     /// The folder and the files of each project that has been checked.
@@ -84,14 +64,13 @@ impl Checker<'_> {
         let mut files = input::files_under(path)?;
         if files.is_empty() {
             let error = Diagnostic::error(format!("there is nothing to check in `{}`", path.display()));
-            return Err(error.help("`obligo check` reads .jcm, .asl, .xml, .npl and .trace files"));
+            return Err(error.help("`obligo check` reads .jcm, .asl, .xml, .npl, .trace and .rhai files"));
         }
         // Projects come first, since a file that one of them reads is checked as a part of it.
         files.sort_by_key(|(_, kind)| *kind != Kind::Project);
         for (path, kind) in files {
             match Disk::open(&path) {
-                Ok(source) if self.projects.iter().any(|(_, files)| files.names().contains(&source.name)) => {
-                }
+                Ok(source) if self.projects.iter().any(|(_, files)| files.has_read(&source)) => {}
                 // Build tools have XML files too.
                 Ok(source) if kind == Kind::Spec && !source.text.contains("organisational-specification") => {
                 }
@@ -103,27 +82,44 @@ impl Checker<'_> {
     }
 
     fn file(&mut self, path: &Path, kind: Kind, source: &Arc<Source>) {
-        let within = self.projects.iter().rfind(|(folder, _)| path.starts_with(folder));
+        let around = self.projects.iter().filter(|(folder, _)| path.starts_with(folder));
+        let nearest = around.max_by_key(|(folder, _)| folder.components().count());
         let files =
-            within.map_or_else(|| Arc::new(Disk::around(path)) as _, |(_, noting)| noting.files.clone());
+            nearest.map_or_else(|| Arc::new(Disk::around(path)) as _, |(_, noting)| noting.files.clone());
         let found = match kind {
             Kind::Project => self.project(path, source),
             Kind::Agent => check_project(&Project::of_agent(source, files, &self.settings.all)),
             Kind::Spec => Organisation::check(source, &*files),
             Kind::Norms => obligo::norm_engine::check(source),
             Kind::Trace => replay(source, files).map_or_else(|findings| findings, |replay| replay.warnings),
+            Kind::Script => check_script(source),
         };
-        self.findings.extend(found);
+        self.findings.extend(undecoded(source).into_iter().chain(found));
     }
 
     fn project(&mut self, path: &Path, source: &Arc<Source>) -> Vec<Diagnostic> {
-        let (project, findings) = Project::open(source, &self.settings.all);
-        let files = Arc::new(Noting { files: project.files, read: Mutex::default() });
+        let (mut project, findings) = Project::open(source, &self.settings.all);
+        let files = Noting::of(&mut project, source);
         self.projects.push((path.parent().map(Path::to_owned).unwrap_or_default(), files.clone()));
-        [findings, check_project(&Project { files, ..project })].concat()
+        let checked = check_project(&project);
+        [findings, files.undecoded(), checked].concat()
     }
 }
 
 fn check_project(project: &Project) -> Vec<Diagnostic> {
     project.check(&mut project.system(Options::default()))
+}
+
+fn check_script(source: &Arc<Source>) -> Vec<Diagnostic> {
+    /// The script of whichever type is asked for.
+    struct Only(Arc<Source>);
+
+    impl Files for Only {
+        fn read(&self, _: &str, _: Option<&Source>) -> Result<Arc<Source>, String> {
+            Ok(self.0.clone())
+        }
+    }
+
+    let failure = Environment::new(Arc::new(Only(source.clone()))).factory("Script").err();
+    failure.map(|failure| failure.diagnostics).unwrap_or_default()
 }

@@ -51,7 +51,7 @@ enum Clock {
 
 impl Run {
     pub fn run(self) -> Outcome {
-        let (project, read) = input::project(&self.path, "run", &self.settings)?;
+        let (project, files, read) = input::project(&self.path, "run", &self.settings)?;
         let mut system = project.system(self.options());
         if read.iter().any(Diagnostic::is_error) {
             return Err([read, project.check(&mut system)].concat().into());
@@ -60,7 +60,9 @@ impl Run {
         if self.trace.is_some() {
             system.environment_mut().start_trace();
         }
-        report::show(&project.start(&mut system)?);
+        let started = project.start(&mut system);
+        report::show(&files.undecoded());
+        report::show(&started?);
         let trace = self.trace.as_deref().map(TraceFile::create).transpose()?;
         let mut terminal = Terminal {
             out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),

@@ -103,6 +103,32 @@ fn an_obliged_agent_needs_a_plan() {
 }
 
 #[test]
+fn an_obliged_agent_needs_a_way_to_commit() {
+    let project = "mas m { agent ada { roles: skipper in boat } organisation ferry { group boat : crew } }";
+    let program = "!go. +!go <- createScheme(trip, crossing, _); addScheme(trip).";
+    let folder = Folder::with(&[("main.jcm", project), ("ada.asl", program), ("ferry.xml", FERRY)]);
+    assert_snapshot!(folder.obligo("check"));
+    folder.write(
+        "ada.asl",
+        format!("{program} +obligation(ada, _, committed(_, M, _), _) <- commitMission(M)."),
+    );
+    assert_eq!(folder.obligo("check").out, "0 errors, 0 warnings\n");
+}
+
+#[test]
+fn the_artifacts_that_plans_make_are_checked() {
+    let program = "+!go <- makeArtifact(a, \"tools.Old\");\n  makeArtifact(b, \"tools.New\", [], _).";
+    let folder = Folder::with(&[
+        ("main.jcm", "mas m { agent a }"),
+        ("a.asl", program),
+        ("src/env/Old.java", "package tools;"),
+        ("src/env/tools/New.rhai", "fn init() { define_proprety(\"on\"); }"),
+        ("src/env/Spare.rhai", "fn init( {}"),
+    ]);
+    assert_snapshot!(folder.obligo("check"));
+}
+
+#[test]
 fn a_java_artifact_is_a_warning_to_check_and_an_error_to_run() {
     let project = "mas m { workspace w { artifact c : tools.Counter(3) } }";
     let folder = Folder::with(&[("main.jcm", project), ("src/env/tools/Counter.java", "class Counter {}")]);

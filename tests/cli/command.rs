@@ -33,10 +33,22 @@ fn wrong_usage_is_status_2() {
 }
 
 #[test]
-fn a_file_in_another_encoding_is_refused_at_its_place() {
+fn a_program_in_another_encoding_runs_with_a_warning() {
     let folder = Folder::with(&[("main.jcm", "mas m { agent a }")]);
     folder.write("a.asl", b"!go.\n+!go <- .print(\"ol\xe1\").");
     assert_snapshot!(folder.obligo("run"));
+}
+
+#[test]
+fn a_specification_is_in_the_encoding_that_it_declares() {
+    let folder = Folder::with(&[]);
+    let latin = FERRY.replace("moor", "amarré");
+    let bytes = |text: &str| text.chars().map(|letter| letter as u8).collect::<Vec<_>>();
+    folder.write("ferry.xml", bytes(&format!("<?xml version='1.0' encoding='ISO-8859-1'?>{latin}")));
+    assert!(folder.obligo("compile ferry.xml").out.contains("amarré"));
+    folder.write("ferry.xml", bytes(&latin));
+    let ended = folder.obligo("check ferry.xml");
+    assert!(ended.status == 1 && ended.err.contains("not valid UTF-8"), "{ended}");
 }
 
 #[test]

@@ -27,6 +27,28 @@ fn the_end_of_a_run_says_what_is_left() {
 }
 
 #[test]
+fn a_plan_that_withdraws_its_own_obligation_goes_on_until_it_waits() {
+    let program = r#"{ include("$moise/asl/org-obedient.asl") }
+        +!cast_off <- goalReleased(cast_off); .print(released); .wait(10); .print(dropped).
+        +!moor <- .wait(20); .print(moored)."#;
+    let folder = Folder::with(&[("main.jcm", CROSSING), ("ada.asl", program), ("ferry.xml", FERRY)]);
+    assert_eq!(folder.printed(""), "[ada] released\n[ada] moored\n");
+}
+
+#[test]
+fn an_exception_can_be_read_as_in_the_paper() {
+    let policy = r#"<notification-policy id="p" target="moor" condition="true"><exception-specification id="fog">
+        <exception-argument id="sight" arity="1"/><raising-goal id="warn"/><handling-goal id="slow"/>
+        </exception-specification></notification-policy><mission id="sailing" min="1"><goal id="warn"/><goal id="slow"/>"#;
+    let ferry = FERRY.replace(r#"<mission id="sailing" min="1" max="1">"#, policy);
+    let program = r#"{ include("$moise/asl/org-obedient.asl") } +!cast_off. +!moor <- .wait(10).
+        +!warn <- raiseException(fog, [sight(20)])[artifact_id(_)].
+        +!slow : exceptionRaised(S, E, A) & exceptionArgument(S, E, sight(M)) <- .print([S, E, A, M])."#;
+    let folder = Folder::with(&[("main.jcm", CROSSING), ("ada.asl", program), ("ferry.xml", &ferry)]);
+    assert_eq!(folder.printed(""), "[ada] [trip,fog,ada,20]\n");
+}
+
+#[test]
 fn a_seed_decides_all_chance() {
     let folder = Folder::with(&[
         ("main.jcm", "mas m { agent judge agent die { instances: 5 } }"),

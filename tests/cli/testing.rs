@@ -41,6 +41,26 @@ fn test_plans_include_along_the_paths_of_their_project() {
 }
 
 #[test]
+fn tests_are_found_where_jacamo_keeps_them() {
+    let tests = r#"mas t { agent test_manager { goals: create_tester_agents("src/test/agt", "") } asl-path: "src/test/inc" }"#;
+    let folder = Folder::with(&[
+        ("p/main.jcm", "mas m { agent a }"),
+        ("p/src/agt/a.asl", "even(N) :- N mod 2 == 0."),
+        ("p/src/test/tests.jcm", tests),
+        ("p/src/test/inc/numbers.asl", "number(4)."),
+        (
+            "p/src/test/agt/t.asl",
+            r#"{ include("a.asl") } { include("numbers.asl") } { include("tester_agent.asl") }
+               @[test] +!four : number(N) <- !assert_true(even(N))."#,
+        ),
+    ]);
+    assert_eq!(folder.obligo("test p").out, "ok   p/src/test/agt/t.asl: four\n1 passed, 0 failed\n");
+    assert_eq!(folder.obligo("check p").out, "0 errors, 0 warnings\n");
+    let ended = folder.obligo("run p/src/test/tests.jcm");
+    assert!(ended.status == 1 && ended.out.contains("`obligo test src/test/agt`"), "{ended}");
+}
+
+#[test]
 fn nothing_to_test_is_a_failure() {
     assert_snapshot!(Folder::with(&[("a.asl", "b.")]).obligo("test"));
 }

@@ -5,6 +5,8 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use encoding_rs::{Encoding, UTF_8};
+use indexmap::IndexSet;
 use obligo_logic::{Diagnostic, Files, Source, nearest};
 use rustc_hash::FxHashSet;
 
@@ -54,7 +56,15 @@ impl Disk {
         }
     }
 
-    /// Reads the file at exactly this path, as UTF-8 or as its byte order mark says.
+    /// The folder that a project is run from, if its file lies among that one's sources, as in `src/test`.
+    pub(crate) fn root_above(folder: &Path) -> Option<&Path> {
+        let root = folder.ancestors().find(|up| up.ends_with("src"))?.parent()?;
+        (root.join("src/agt").is_dir() && !folder.join("src").is_dir()).then_some(root)
+    }
+
+    /// Reads the file at exactly this path, as UTF-8 or as its byte order mark or XML declaration says.
+    ///
+    /// As in JaCaMo, bytes that are not valid in an `.asl`, `.jcm` or `.npl` file are read as U+FFFD.
     pub fn open(path: &Path) -> Result<Arc<Source>, Diagnostic> {
         let name = tidy(path).display().to_string();
         let bytes = bytes(path).map_err(|error| {
@@ -63,9 +73,9 @@ impl Disk {
             let unread = Diagnostic::error(format!("cannot read `{name}`: {cause}"));
             Diagnostic { help: misspelt([path.to_owned()]), ..unread }
         })?;
-        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let (text, encoding, malformed) = declared_encoding(&bytes).unwrap_or(UTF_8).decode(&bytes);
         let source = Source::new(name, text);
-        if !malformed {
+        if !malformed || path.extension().is_some_and(|own| own == "asl" || own == "jcm" || own == "npl") {
             return Ok(source);
         }
         let at = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
@@ -94,10 +104,8 @@ impl Disk {
             return format!("cannot find `{name}`; {advice}");
         }
         let folders = with_usual(&self.folder, &self.added).map(|folder| tidy(&folder));
-        let searched: Vec<_> = folders
-            .filter(|folder| folder.is_dir())
-            .map(|folder| format!("`{}`", folder.display()))
-            .collect();
+        let folders: IndexSet<_> = folders.filter(|folder| folder.is_dir()).collect();
+        let searched: Vec<_> = folders.iter().map(|folder| format!("`{}`", folder.display())).collect();
         if searched.is_empty() || written_path(name).is_absolute() {
             return format!("cannot find `{name}`");
         }
@@ -142,6 +150,13 @@ fn bytes(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::other(format!("it is over the limit of {MAX_MEGABYTES} megabytes")));
     }
     Ok(bytes)
+}
+
+/// The encoding that an XML declaration names. One that can be read here is not UTF-16, whatever it says.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let declaration = bytes.strip_prefix(b"<?xml")?.split(|byte| *byte == b'>').next()?;
+    let (_, rest) = str::from_utf8(declaration).ok()?.split_once("encoding")?;
+    Encoding::for_label(rest.split(['"', '\'']).nth(1)?.as_bytes()).map(Encoding::output_encoding)
 }
 
 /// The path without `.`, and without `folder/..` unless the folder is a link.

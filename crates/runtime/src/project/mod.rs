@@ -4,6 +4,7 @@ mod blocks;
 mod duties;
 mod model;
 mod places;
+mod plans;
 mod roster;
 mod setting;
 mod start;
@@ -47,8 +48,14 @@ impl Project {
     pub fn open(source: &Arc<Source>, settings: &[Setting]) -> (Self, Vec<Diagnostic>) {
         let folder = syntax::folder_of(source);
         let (project, findings) = Self::read(source, Arc::new(Disk::new(&folder)), settings);
-        let mut disk = Disk::new(folder);
-        project.declared.paths.iter().for_each(|path| disk.search(path.clone()));
+        let mut disk = Disk::new(&folder);
+        let paths = &project.declared.paths;
+        paths.iter().for_each(|path| disk.search(path.clone()));
+        if let Some(root) = Disk::root_above(&folder) {
+            let written = paths.iter().filter_map(|path| path.strip_prefix(&folder).ok());
+            written.for_each(|path| disk.search(root.join(path)));
+            disk.search_project(root);
+        }
         project.declared.used_folders.iter().for_each(|folder| disk.search_project(folder));
         (Self { files: Arc::new(disk), ..project }, findings)
     }

@@ -8,7 +8,7 @@ use obligo_logic::{Diagnostic, Severity, Source, Sym, Term, atom, literal, sym};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::steps::{Entry, Specs, Step, Steps};
-use super::{Name, Project, duties};
+use super::{Name, Project, duties, plans};
 use crate::System;
 
 /// How often a step that waits for an agent to make something is tried again.
@@ -63,12 +63,7 @@ impl Project {
         let specs = self.load_specs(system, findings);
         let steps = Steps::of(&self.declared, &specs, findings);
         for artifact in self.declared.workspaces.iter().flat_map(|workspace| &workspace.artifacts) {
-            let kind = &artifact.kind;
-            if !kind.as_str().starts_with("ora4mas.nopl.")
-                && let Err(failure) = system.environment_mut().factory(kind.as_str())
-            {
-                findings.extend(explain(kind, "", failure, unknown_type));
-            }
+            findings.extend(check_type(system, &artifact.kind, unknown_type));
         }
         let programs = self.load_programs(system, &steps, findings);
         findings.extend(duties::without_plans(&self.declared, &specs, &steps.castings, &programs));
@@ -77,7 +72,12 @@ impl Project {
 
     /// Reads a file that the project names.
     pub fn file(&self, name: &Name) -> Result<Arc<Source>, Diagnostic> {
-        let read = || self.files.read(name.as_str(), Some(&name.source)).map_err(|cause| name.error(cause));
+        let read = || match self.files.read(name.as_str(), Some(&name.source)) {
+            Err(_) if name.as_str() == "test_manager.asl" => {
+                Ok(Source::new("$obligo/test_manager.asl", include_str!("test_manager.asl")))
+            }
+            read => read.map_err(|cause| name.error(cause)),
+        };
         obligo_agents::built_in(name.as_str()).map_or_else(read, Ok)
     }
 
@@ -112,6 +112,9 @@ impl Project {
                 sources.extend(is_late.then(|| Source::new("$obligo/late.asl", include_str!("late.asl"))));
                 let program = system.program(&sources).map_err(|errors| findings.extend(errors)).ok()?;
                 findings.extend(program.warnings.iter().cloned());
+                for kind in plans::artifact_types(&program) {
+                    findings.extend(check_type(system, &kind, Severity::Warning));
+                }
                 Some(program)
             });
             programs.push(program.clone());
@@ -159,6 +162,14 @@ impl Project {
             others => format!("`{name}` and {others} more start"),
         };
         Some(entry.place.warning(format!("{who} without this: {failure}")))
+    }
+}
+
+/// What is wrong with the script of an artifact type, or else that there is no such type.
+fn check_type(system: &mut System, kind: &Name, unknown: Severity) -> Vec<Diagnostic> {
+    match system.environment_mut().factory(kind.as_str()) {
+        Err(failure) if !kind.as_str().starts_with("ora4mas.nopl.") => explain(kind, "", failure, unknown),
+        _ => Vec::new(),
     }
 }
 

@@ -1,0 +1,54 @@
+//! Keeps track of the files that a project reads.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use obligo::{Diagnostic, Files, Project, Source};
+
+/// The files of a project, with a note of those that have been read.
+pub struct Noting {
+    pub files: Arc<dyn Files>,
+    /// Each name, and the warning about that file's encoding.
+    read: Mutex<BTreeMap<String, Option<Diagnostic>>>,
+}
+
+impl Noting {
+    /// Notes the project's own file, and all that it reads from now on.
+    pub fn of(project: &mut Project, own: &Arc<Source>) -> Arc<Self> {
+        let noting = Arc::new(Self { files: project.files.clone(), read: Mutex::default() });
+        noting.note(own);
+        project.files = noting.clone();
+        noting
+    }
+
+    pub fn has_read(&self, source: &Source) -> bool {
+        self.notes().contains_key(&source.name)
+    }
+
+    /// A warning for each file that has bytes which are not text.
+    pub fn undecoded(&self) -> Vec<Diagnostic> {
+        self.notes().values().flatten().cloned().collect()
+    }
+
+    fn note(&self, source: &Arc<Source>) {
+        self.notes().entry(source.name.clone()).or_insert_with(|| undecoded(source));
+    }
+
+    fn notes(&self) -> MutexGuard<'_, BTreeMap<String, Option<Diagnostic>>> {
+        self.read.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Files for Noting {
+    fn read(&self, name: &str, beside: Option<&Source>) -> Result<Arc<Source>, String> {
+        self.files.read(name, beside).inspect(|source| self.note(source))
+    }
+}
+
+/// A warning at the first character that stands for bytes which are not text.
+pub fn undecoded(source: &Arc<Source>) -> Option<Diagnostic> {
+    let at = source.text.find(char::REPLACEMENT_CHARACTER)?;
+    let warning =
+        Diagnostic::warning("some characters of this file are not UTF-8, and are read as `\u{fffd}`");
+    Some(warning.at(source, at..at + 1).help("save it as UTF-8"))
+}

@@ -129,6 +129,8 @@ fn forge() {
 
 private fn forged() { this.forged = true; }
 
+fn awaitPlate() { wait_until(this.forged); }
+
 private fn personLeaves() {
     this.person = ();
     print("the person has left");

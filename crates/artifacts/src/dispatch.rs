@@ -102,7 +102,7 @@ impl Environment {
             match annotation.shape() {
                 // As in CArtAgO, an unbound variable names nothing.
                 (_, [reference]) if reference.is_variable() => {}
-                ("artifact_id" | "artifact_name" | "aid", [reference, ..]) => {
+                ("artifact_id" | "artifact_name" | "aid" | "art", [reference, ..]) => {
                     artifact = artifact.or(Some(reference))
                 }
                 ("wid" | "wsp" | "wsp_id", [reference, ..]) => within = within.or(Some(reference)),
@@ -130,8 +130,9 @@ impl Environment {
         self.board_operation(&call.agent, id, &call.operation).map(Some)
     }
 
-    /// Of the artifacts that have the operation, one that the agent observes comes first; and of
-    /// those, the board of the scheme at hand, or one that knows the operation's first argument.
+    /// Of the artifacts that have the operation, one that the agent observes in the operation's namespace
+    /// comes first, then one that it observes where it works, then any that it observes. Of boards, that of
+    /// the scheme at hand comes first, or one that knows the operation's first argument.
     fn choose(&self, request: &Request, within: Option<Id>) -> Option<Id> {
         let (name, args) = request.operation.shape();
         let offers = |id: &Id| {
@@ -141,14 +142,6 @@ impl Environment {
         };
         let boards = boards::offering(&request.operation);
         let kinds = || [Kind::Hosted].iter().chain(boards).copied();
-        let at_hand = request
-            .scheme
-            .as_ref()
-            .filter(|_| !boards.is_empty())
-            .and_then(|scheme| self.find_artifact(&request.agent, &scheme.into(), within).ok());
-        if let Some(id) = at_hand.filter(|id| boards.contains(&self.artifacts[id].kind)) {
-            return Some(id);
-        }
         let best = |candidates: &mut dyn Iterator<Item = Id>| {
             let mut offering = candidates.filter(offers).peekable();
             let first = offering.next()?;
@@ -159,8 +152,27 @@ impl Environment {
             Some(asked.find(|id| self.knows(*id, &request.operation)).unwrap_or(first))
         };
         let presence = self.presences.get(&request.agent);
-        let observed = presence.and_then(|presence| {
-            best(&mut kinds().flat_map(|kind| presence.focused(kind).map(|(id, _)| id)))
+        let focused = || presence.into_iter().flat_map(|own| kinds().flat_map(|kind| own.focused(kind)));
+        if let Some(namespace) = request.operation.namespace().and_then(Term::name)
+            && let Some(id) =
+                best(&mut focused().filter(|(_, own)| *own == Some(namespace)).map(|(id, _)| id))
+        {
+            return Some(id);
+        }
+        let at_hand = request
+            .scheme
+            .as_ref()
+            .filter(|_| !boards.is_empty())
+            .and_then(|scheme| self.find_artifact(&request.agent, &scheme.into(), within).ok());
+        if let Some(id) = at_hand.filter(|id| boards.contains(&self.artifacts[id].kind)) {
+            return Some(id);
+        }
+        let observed = best(&mut focused().map(|(id, _)| id)).map(|first| {
+            let is_here = |id: &Id| self.joined(&request.agent).last() == Some(&self.artifacts[id].workspace);
+            if !boards.is_empty() || is_here(&first) {
+                return first;
+            }
+            focused().map(|(id, _)| id).filter(is_here).find(offers).unwrap_or(first)
         });
         observed.or_else(|| {
             self.joined(&request.agent).iter().rev().chain(&within).find_map(|workspace| {

@@ -74,8 +74,15 @@ pub(crate) fn failure(program: &Program, agent: &Sym, intention: &Intention, cau
     };
     at(
         Diagnostic { help: stack(program, intention), ..Diagnostic::warning(message) },
-        place(program, intention),
+        place(program, intention).or_else(|| first_plan_tried(program, cause)),
     )
+}
+
+/// The place of the first plan for a goal that has no applicable one.
+fn first_plan_tried(program: &Program, cause: &Cause) -> Option<Place> {
+    let goal = cause.notes.iter().find(|note| note.shape().0 == "code")?.args().first()?;
+    let mut own = program.plans.iter().filter(|plan| !plan.is_built_in() && plan.trigger.is_desire());
+    own.find(|plan| plan.trigger.literal.name() == goal.name())?.place.clone()
 }
 
 impl Agent {

@@ -37,6 +37,12 @@ fn a_missing_brace_is_reported_where_it_opens() {
 }
 
 #[test]
+fn a_key_without_its_colon_does_not_pass_for_a_value() {
+    let ended = check("mas m { agent a {\n  beliefs: calm\n  goals start\n} }");
+    assert!(ended.out == "0 errors, 1 warning\n" && ended.err.contains("`goals` has no `:`"), "{ended}");
+}
+
+#[test]
 fn unknown_names_get_the_nearest() {
     assert_snapshot!(check(
         "mas m {

@@ -90,6 +90,36 @@ fn a_file_is_found_beside_its_includer_first() {
     assert_eq!(folder.printed("p"), "[a] here\n");
 }
 
+const BELL: (&str, &str) = ("src/env/Bell.rhai", "fn ring() { print(caller()); }");
+
+#[test]
+fn an_operation_goes_to_its_namespace_and_else_to_the_last_workspace() {
+    let project = "mas m {
+        agent a { focus: hall.one, low::hall.two, yard.three }
+        workspace hall { artifact one : Bell artifact two : Bell }
+        workspace yard { artifact three : Bell }
+    }";
+    let program = "!go. +!go <- low::ring; ring; other::ring; ring[art(one)].";
+    let folder = Folder::with(&[("main.jcm", project), ("a.asl", program), BELL]);
+    assert_eq!(folder.printed(""), "[two] a\n[three] a\n[three] a\n[one] a\n");
+}
+
+#[test]
+fn a_focused_artifact_is_found_with_or_without_its_type() {
+    let project = "mas m { agent a { focus: hall.one } workspace hall { artifact one : Bell } }";
+    let program = r#"{ include("common-cartago.asl") } !go.
+        +!go : focused(hall, one, Id) & focused(_, Name[artifact_type(Type)], Id) <- .print(Name, Type)."#;
+    let folder = Folder::with(&[("main.jcm", project), ("a.asl", program), BELL]);
+    assert_eq!(folder.printed(""), "[a] oneBell\n");
+}
+
+#[test]
+fn a_program_finds_its_project_from_inside_its_own_folder() {
+    let folder = Folder::with(&[("src/agt/a.asl", "!go. +!go <- makeArtifact(b, \"Bell\"); ring."), BELL]);
+    let output = folder.command("run a.asl").current_dir(folder.path("src/agt")).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "[b] a\n");
+}
+
 #[test]
 fn a_setting_fills_placeholders_and_replaces_defaults() {
     let project = r#"mas m { agent a { instances: ${n:-1} beliefs: n(7), label("${n} of ${other}") } }"#;

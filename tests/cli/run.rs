@@ -27,6 +27,14 @@ fn the_end_of_a_run_says_what_is_left() {
 }
 
 #[test]
+fn an_owed_goal_with_no_applicable_plan_is_shown_at_its_plan() {
+    let program = "{ include(\"$moise/asl/org-obedient.asl\") }\n+!moor.\n+!cast_off : high_tide.";
+    let ended =
+        Folder::with(&[("main.jcm", CROSSING), ("ada.asl", program), ("ferry.xml", FERRY)]).obligo("run");
+    assert!(ended.err.contains("is applicable\n --> ada.asl:3:1"), "{ended}");
+}
+
+#[test]
 fn a_plan_that_withdraws_its_own_obligation_goes_on_until_it_waits() {
     let program = r#"{ include("$moise/asl/org-obedient.asl") }
         +!cast_off <- goalReleased(cast_off); .print(released); .wait(10); .print(dropped).

@@ -6,7 +6,8 @@ use crate::support::{agents, finish, said};
 
 #[test]
 fn a_sender_waits_for_a_busy_receiver_and_all_arrives_in_order() {
-    let sender = "!flood. +!flood <- for (.range(N, 1, 50000)) { .send(bob, achieve, take(N)); } .print(sent).";
+    let sender =
+        "!flood. +!flood <- for (.range(N, 1, 50000)) { .send(bob, achieve, take(N)); } .print(sent).";
     let receiver = "last(0). !nap. @[atomic] +!nap <- .wait(1000); .print(awake).
         @[atomic] +!take(N) : last(N - 1) <- -+last(N); if (N == 50000) { .print(all); }.";
     let mut system = agents(&[("ann", sender), ("bob", receiver)]);
@@ -27,7 +28,10 @@ fn a_cycle_of_waits_fails_one_send_and_is_named() {
         )
     };
     let output = finish(&mut agents(&[("ann", &flood("bob")), ("bob", &flood("ann"))]));
-    assert_eq!(output, "[ann] full backlogs wait for each other: `ann` sends to `bob` sends to `ann`\n[bob] sent\n");
+    assert_eq!(
+        output,
+        "[ann] full backlogs wait for each other: `ann` sends to `bob` sends to `ann`\n[bob] sent\n"
+    );
 }
 
 #[test]

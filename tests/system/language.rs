@@ -29,16 +29,25 @@ fn goals_return_their_results() {
         ("+!go <- !double(2, X); .print(X). +!double(N, N * 2).", "4"),
         ("+!go <- ?age(X); .print(X). +?age(3).", "3"),
         ("+!go <- !fill([A, B]); .print(A, B). +!fill([1, X]) <- X = 2.", "12"),
-        ("+!go <- !count(200000). +!count(0) <- .intention(_, _, S, current); .print(.length(S)). +!count(N) <- !count(N - 1).", "2"),
+        (
+            "+!go <- !count(200000). +!count(0) <- .intention(_, _, S, current); .print(.length(S)). +!count(N) <- !count(N - 1).",
+            "2",
+        ),
     ]);
 }
 
 #[test]
 fn failure() {
     prints(&[
-        ("+!go <- !a; .print(on). +!a <- !b. +!b <- .fail(why(rain)). -!a[why(W)] <- .print(W).", "rain / on"),
+        (
+            "+!go <- !a; .print(on). +!a <- !b. +!b <- .fail(why(rain)). -!a[why(W)] <- .print(W).",
+            "rain / on",
+        ),
         ("+!go <- !a. +!a <- 1 > 2. -!a <- .fail. -!go[error(E)] <- .print(E).", "ia_failed"),
-        ("+!go <- !slow[hard_deadline(5)]. +!slow <- .wait(9). -!slow[error(E)] <- .print(E).", "deadline_reached"),
+        (
+            "+!go <- !slow[hard_deadline(5)]. +!slow <- .wait(9). -!slow[error(E)] <- .print(E).",
+            "deadline_reached",
+        ),
         ("+!go <- !!a; .wait(1); .fail_goal(a). +!a <- .wait(9). -!a <- .print(failed).", "failed"),
         ("+!go <- !a. +!a <- !a; true. -!go[error(E)] <- .print(E).", "limit_exceeded"),
     ]);
@@ -47,7 +56,10 @@ fn failure() {
 #[test]
 fn control_flow() {
     prints(&[
-        ("+!go <- for (.range(N, 1, 3)) { if (N == 1) { .print(a); } elif (N == 2) { .print(b); } else { .print(c); } }.", "a / b / c"),
+        (
+            "+!go <- for (.range(N, 1, 3)) { if (N == 1) { .print(a); } elif (N == 2) { .print(b); } else { .print(c); } }.",
+            "a / b / c",
+        ),
         ("n(0). +!go <- while (n(N) & N < 2) { -+n(N + 1); .print(N); }.", "0 / 1"),
         ("+!go <- (X = 1 |&| Y = 2); .print(X, Y).", "12"),
         ("+!go <- (.wait(1) ||| (.wait(9); .print(late))); .print(first).", "first"),
@@ -59,9 +71,18 @@ fn control_flow() {
 #[test]
 fn goal_patterns() {
     prints(&[
-        ("+!go <- !g; .print(met). { begin bdg(g) } +!g : tried <- +g. +!g <- +tried; .print(once). { end }", "once / met"),
-        ("+!go <- !!stop; !g. +!stop <- .wait(5); +no. -!go <- .print(given_up). { begin smc(g, no, dg(g)) } +!g <- .wait(9). { end }", "given_up"),
-        ("+!go <- -g; .wait(5); ?g; .print(kept). { begin mg(g, dg(g)) } +!g <- .print(again); +g. { end }", "again / kept"),
+        (
+            "+!go <- !g; .print(met). { begin bdg(g) } +!g : tried <- +g. +!g <- +tried; .print(once). { end }",
+            "once / met",
+        ),
+        (
+            "+!go <- !!stop; !g. +!stop <- .wait(5); +no. -!go <- .print(given_up). { begin smc(g, no, dg(g)) } +!g <- .wait(9). { end }",
+            "given_up",
+        ),
+        (
+            "+!go <- -g; .wait(5); ?g; .print(kept). { begin mg(g, dg(g)) } +!g <- .print(again); +g. { end }",
+            "again / kept",
+        ),
         (
             "+!go <- +e(1); +e(2). +!g(N) <- .print(in(N)); .wait(5); .print(out(N)). { begin sga(\"+e(N)\", \"true\", g(N)) } { end }",
             "in(1) / out(1) / in(2) / out(2)",
@@ -72,8 +93,14 @@ fn goal_patterns() {
 #[test]
 fn output() {
     prints(&[
-        ("+!go <- X = 2; .puts(\"#{X} and #{X + 1}, not #{ \"); .puts(\"<#{X}>\", S); .print([S]).", "2 and 3, not #{  / [\"<2>\"]"),
-        ("+!go <- .log(fine, a); .verbose(2); .log(fine, b); .verbose(0); .print(c); .log(warning, d).", "b / d"),
+        (
+            "+!go <- X = 2; .puts(\"#{X} and #{X + 1}, not #{ \"); .puts(\"<#{X}>\", S); .print([S]).",
+            "2 and 3, not #{  / [\"<2>\"]",
+        ),
+        (
+            "+!go <- .log(fine, a); .verbose(2); .log(fine, b); .verbose(0); .print(c); .log(warning, d).",
+            "b / d",
+        ),
         ("+!go : .print(asked) <- .print(Open).", "asked / Open<no-value>"),
     ]);
 }
@@ -87,7 +114,8 @@ fn a_set_in_a_message_is_a_copy() {
 
 #[test]
 fn questions() {
-    let ann = "!go. +!go <- .send(bob, askOne, p(_), A); .send(bob, askAll, p(_), B); .send(bob, askOne, q, C);
+    let ann =
+        "!go. +!go <- .send(bob, askOne, p(_), A); .send(bob, askAll, p(_), B); .send(bob, askOne, q, C);
                            .send(bob, askOne, slow, D, 5); .print(A, B, C, \" \", D, .count(p(_))).";
     let output = finish(&mut agents(&[("ann", ann), ("bob", "p(1). p(2). +?slow <- .wait(9).")]));
     assert_eq!(output, "[ann] p(1)[source(bob)][p(1)[source(bob)],p(2)[source(bob)]]false timeout0\n");

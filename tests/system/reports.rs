@@ -40,7 +40,8 @@ fn a_failure_shows_its_goal_stack() {
 
 #[test]
 fn a_failure_in_a_loop_is_shown_ten_times() {
-    let output = finish(&mut agents(&[("ann", "!go. +!go <- for (.range(_, 1, 99)) { !!bad; }. +!bad <- .fail.")]));
+    let output =
+        finish(&mut agents(&[("ann", "!go. +!go <- for (.range(_, 1, 99)) { !!bad; }. +!bad <- .fail.")]));
     assert_eq!((output.matches("warning: ").count(), output.matches("further ones").count()), (10, 1));
 }
 
@@ -62,5 +63,7 @@ fn test_plans() {
     let mut system = System::new(Arc::new(Vec::new()), Options::default());
     let program = system.program(&[Source::new("a.asl", text)]).unwrap();
     let results = system.run_tests(Sym::new("a"), &program).into_iter();
-    assert_snapshot!(results.map(|(goal, findings)| format!("== {goal}\n{}", shown(findings))).collect::<String>());
+    assert_snapshot!(
+        results.map(|(goal, findings)| format!("== {goal}\n{}", shown(findings))).collect::<String>()
+    );
 }

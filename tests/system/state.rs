@@ -19,7 +19,9 @@ fn check(project: &Project) -> String {
     system.environment_mut().start_trace();
     let (mut states, mut outputs) = (Vec::new(), Vec::new());
     loop {
-        through_json::<Vec<Change>>(&system.take_changes()).into_iter().for_each(|change| mirror.apply(change));
+        through_json::<Vec<Change>>(&system.take_changes())
+            .into_iter()
+            .for_each(|change| mirror.apply(change));
         let state = system.save();
         assert!(mirror == state, "round {}:\n{mirror:#?}\n{state:#?}", states.len());
         states.push(state);
@@ -52,7 +54,9 @@ fn the_production_cell() {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("specs/production-cell/main.jcm");
     let settings = ["press_jams=[1]".parse().unwrap()];
     let output = check(&Project::open(&Disk::open(&file).unwrap(), &settings).0);
-    for event in ["raiseException(exMotor", "raiseException(exPressDelay", "giveAccount(", "made 3 of 3 plates"] {
+    for event in
+        ["raiseException(exMotor", "raiseException(exPressDelay", "giveAccount(", "made 3 of 3 plates"]
+    {
         assert!(output.contains(event), "{event} is not in\n{output}");
     }
 }
@@ -84,11 +88,16 @@ fn a_state_outlasts_changes_to_other_plans() {
     let load = |text: &str| {
         let main = ("ann.asl", "{ include(\"plans.asl\") } !a.");
         let mut system = crate::support::start(
-            &[("main.jcm", "mas m { agent ann }"), main, ("plans.asl", "+!a <- .wait(5); !b. +!b <- .print(old).")],
+            &[
+                ("main.jcm", "mas m { agent ann }"),
+                main,
+                ("plans.asl", "+!a <- .wait(5); !b. +!b <- .print(old)."),
+            ],
             Options::default(),
         );
         system.step();
-        let mut copy = System::new(std::sync::Arc::new(vec![Source::new("plans.asl", text)]), Options::default());
+        let mut copy =
+            System::new(std::sync::Arc::new(vec![Source::new("plans.asl", text)]), Options::default());
         copy.load(through_json(&system.save())).map(|()| finish(&mut copy)).map_err(|failure| failure.message)
     };
     assert_eq!(load("+!b <- .print(new).\n+!a\n  <- .wait(5);\n  !b.").unwrap(), "[ann] new\n");

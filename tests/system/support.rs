@@ -27,7 +27,8 @@ pub fn project(files: &[(&str, &str)]) -> Project {
 #[track_caller]
 pub fn agents(programs: &[(&str, &str)]) -> System {
     let declared: String = programs.iter().map(|(name, _)| format!("agent {name}\n")).collect();
-    let (jcm, names) = (format!("mas test {{ {declared} }}"), programs.iter().map(|(name, _)| format!("{name}.asl")));
+    let (jcm, names) =
+        (format!("mas test {{ {declared} }}"), programs.iter().map(|(name, _)| format!("{name}.asl")));
     let names: Vec<_> = names.collect();
     let files = names.iter().zip(programs).map(|(name, (_, text))| (name.as_str(), *text));
     start(&[("main.jcm", jcm.as_str())].into_iter().chain(files).collect::<Vec<_>>(), Options::default())

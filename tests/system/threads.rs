@@ -26,7 +26,8 @@ const HAND: &str = r#"
 
 /// The output with the trace, and the number of threads that ran agents.
 fn run(seed: u64, threads: usize) -> (String, usize) {
-    let goals = r#"<goal id="day"><plan operator="sequence"><goal id="gossip"/><goal id="rest"/></plan></goal>"#;
+    let goals =
+        r#"<goal id="day"><plan operator="sequence"><goal id="gossip"/><goal id="rest"/></plan></goal>"#;
     let spec = firm(goals, r#"<goal id="gossip"/><goal id="rest"/>"#);
     let project = project(&[("main.jcm", PROJECT), ("hand.asl", HAND), ("firm.xml", &spec)]);
     let mut system = project.system(Options { seed, threads, ..Options::default() });

@@ -14,10 +14,12 @@ const HAND: &str = r#"
 "#;
 
 /// Guests observe the scheme, and have plans for what does not concern the step.
-const GUEST: &str = "+obligation(Me, _, _, _) : .my_name(Me) <- .print(mine). +goalState(_, third, _, _, satisfied).";
+const GUEST: &str =
+    "+obligation(Me, _, _, _) : .my_name(Me) <- .print(mine). +goalState(_, third, _, _, satisfied).";
 
 fn work(later_goals: usize, observers: usize, finished_goals: usize) -> u64 {
-    let leaves = |stem: &str, count| (0..count).map(|n| format!(r#"<goal id="{stem}{n}"/>"#)).collect::<String>();
+    let leaves =
+        |stem: &str, count| (0..count).map(|n| format!(r#"<goal id="{stem}{n}"/>"#)).collect::<String>();
     let middle = r#"<goal id="first"/><goal id="second"/><goal id="third"/>"#;
     let all = format!("{}{middle}{}", leaves("early", finished_goals), leaves("late", later_goals));
     let spec = firm(&format!(r#"<goal id="day"><plan operator="sequence">{all}</plan></goal>"#), &all);
@@ -29,7 +31,9 @@ fn work(later_goals: usize, observers: usize, finished_goals: usize) -> u64 {
     let mut system = start(&files, Options::default());
     assert!(!finish(&mut system).contains("second\n"));
     let before = system.work();
-    system.send(&Sym::new("hand"), Message::new(Sym::new("host"), Sym::new("tell"), Term::parse("go").unwrap())).unwrap();
+    system
+        .send(&Sym::new("hand"), Message::new(Sym::new("host"), Sym::new("tell"), Term::parse("go").unwrap()))
+        .unwrap();
     assert!(finish(&mut system).contains("[hand] second\n"));
     system.work() - before
 }

@@ -34,12 +34,11 @@ impl Disk {
         Self { folder: folder.into(), ..Self::default() }
     }
 
-    /// The files of the project that a file belongs to: the folder above its `src/agt`, `src/org` or
-    /// `src/env`, or else the one that it is in.
+    /// The files of the project that a file belongs to: the folder above the `src` that it is in, or else
+    /// its own.
     pub fn around(file: &Path) -> Self {
-        let usual = file.ancestors().find(|up| USUAL_FOLDERS.iter().any(|own| up.ends_with(own)));
-        let sources = usual.and_then(|usual| usual.ancestors().find(|up| up.ends_with("src")));
-        Self::new(sources.unwrap_or(file).parent().unwrap_or(Path::new("")))
+        let folder = file.parent().unwrap_or(Path::new(""));
+        Self::new(Self::root_above(folder).unwrap_or(folder.to_owned()))
     }
 
     /// Also looks in this folder, which is given from the working directory.
@@ -56,10 +55,13 @@ impl Disk {
         }
     }
 
-    /// The folder that a project is run from, if its file lies among that one's sources, as in `src/test`.
-    pub(crate) fn root_above(folder: &Path) -> Option<&Path> {
-        let root = folder.ancestors().find(|up| up.ends_with("src"))?.parent()?;
-        (root.join("src/agt").is_dir() && !folder.join("src").is_dir()).then_some(root)
+    /// The folder of the project that has this one among its sources, as it has `src/agt` or `src/test`.
+    pub(crate) fn root_above(folder: &Path) -> Option<PathBuf> {
+        let whole = folder.join(".").canonicalize().ok()?;
+        let depth = whole.ancestors().position(|up| up.ends_with("src"))?;
+        let root = tidy(&folder.join("../".repeat(depth + 1)));
+        let is_project = USUAL_FOLDERS.iter().any(|usual| root.join(usual).is_dir());
+        (is_project && !folder.join("src").is_dir()).then_some(root)
     }
 
     /// Reads the file at exactly this path, as UTF-8 or as its byte order mark or XML declaration says.

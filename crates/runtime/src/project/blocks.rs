@@ -176,6 +176,8 @@ impl Cursor {
     pub fn list<T>(&mut self, into: &mut Vec<T>, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed {
         let mut due = true;
         while !self.ends_list(due) {
+            let doubt = if due { None } else { self.key_without_colon() };
+            self.findings.extend(doubt);
             into.push(item(self)?);
             due = false;
             while self.reader.eat(",") {
@@ -183,6 +185,17 @@ impl Cursor {
             }
         }
         Ok(())
+    }
+
+    /// A warning if a line begins with one of the block's keys and goes on with a word.
+    fn key_without_colon(&mut self) -> Option<Diagnostic> {
+        let shape = self.open.last().copied().filter(|_| self.begins_line())?;
+        self.ahead(|this| {
+            let word = this.word().filter(|word| shape.keys.contains(&word.as_str()))?;
+            let goes_on = !this.begins_line() && this.word().is_some();
+            let warning = word.warning(format!("`{word}` has no `:`, so it is a value of the key before"));
+            goes_on.then(|| warning.help(format!("write `{word}:`, or a comma before it if it is a value")))
+        })
     }
 
     /// Passes over the values of a key.

@@ -84,9 +84,8 @@ fn missions<'s>(
     let spec = &specs[casting.organisation].as_ref()?.spec;
     let own = &declared.organisations[casting.organisation];
     let above = std::iter::successors(Some(casting.group), |group| {
-        own.groups
-            .iter()
-            .find(|other| group.parent.as_ref().is_some_and(|parent| parent.span == other.board.name.span))
+        let parent = group.parent.as_ref()?;
+        own.groups.iter().find(|other| parent.span == other.board.name.span)
     });
     let names: Vec<_> = above.flat_map(|group| &group.responsible_for).map(|name| &name.text).collect();
     let is_started = |scheme: &Scheme| {

@@ -54,7 +54,7 @@ impl Project {
         if let Some(root) = Disk::root_above(&folder) {
             let written = paths.iter().filter_map(|path| path.strip_prefix(&folder).ok());
             written.for_each(|path| disk.search(root.join(path)));
-            disk.search_project(root);
+            disk.search_project(&root);
         }
         project.declared.used_folders.iter().for_each(|folder| disk.search_project(folder));
         (Self { files: Arc::new(disk), ..project }, findings)

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use obligo_agents::Program;
 use obligo_logic::{Diagnostic, Sym, sym};
-use obligo_org_spec::{DutyKind, Goal, Mission, Scheme};
+use obligo_org_spec::{DutyKind, Goal, Mission, Norm, Scheme, Spec};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::steps::{Casting, Specs};
-use super::{Agent, Declarations, plans};
+use super::{Agent, Declarations, Group, plans};
 
 /// The words in the plans of each program, by its key.
 type Words = FxHashMap<u64, FxHashSet<Sym>>;
@@ -25,11 +25,11 @@ pub(super) fn without_plans(
     for program in programs.iter().flatten().filter(|_| !castings.is_empty()) {
         words.entry(program.key).or_insert_with(|| plans::words(program));
     }
-    let creators: Vec<_> = words.values().filter(|own| own.contains(&sym!("createScheme"))).collect();
+    let prospects = Prospects::of(declared, &words);
     let check = |casting: &Casting| {
         let (agent, program) =
             (&declared.agents[casting.party.agent], programs[casting.party.agent].as_ref()?);
-        let missions = missions(declared, specs, casting, &creators)?;
+        let missions = prospects.missions(&specs[casting.organisation].as_ref()?.spec, casting);
         let (names, lack, help) = lack(agent, program, &words[&program.key], &missions)?;
         let listed: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
         let (role, listed) = (casting.role, listed.join(", "));
@@ -73,31 +73,44 @@ fn is_owed(goal: &Goal) -> bool {
     !is_optional && goal.min != Some(0)
 }
 
-/// The missions that a role is obliged to: in the schemes of its group and of those above it, and in the
-/// kinds of scheme that a program with `createScheme` names.
-fn missions<'s>(
-    declared: &Declarations,
-    specs: &'s Specs,
-    casting: &Casting,
-    creators: &[&FxHashSet<Sym>],
-) -> Option<Vec<(&'s Scheme, &'s Mission)>> {
-    let spec = &specs[casting.organisation].as_ref()?.spec;
-    let own = &declared.organisations[casting.organisation];
-    let above = std::iter::successors(Some(casting.group), |group| {
-        let parent = group.parent.as_ref()?;
-        own.groups.iter().find(|other| parent.span == other.board.name.span)
-    });
-    let names: Vec<_> = above.flat_map(|group| &group.responsible_for).map(|name| &name.text).collect();
-    let is_started = |scheme: &Scheme| {
-        own.schemes.iter().any(|board| board.kind.text == scheme.id && names.contains(&&board.name.text))
-            || creators.iter().any(|words| words.contains(&scheme.id))
-    };
-    let roles = spec.ancestors(&casting.role.text);
-    let norms = spec
-        .norms
-        .iter()
-        .filter(|norm| norm.obligation && norm.condition.is_none() && roles.contains(&norm.role));
-    let missions = norms.map(|norm| (&spec.schemes[norm.scheme], norm.mission));
-    let missions = missions.map(|(scheme, mission)| (scheme, &scheme.missions[mission]));
-    Some(missions.filter(|(scheme, mission)| is_started(scheme) && mission.bounds.min > 0).collect())
+/// Which kinds of scheme the groups of a project take on.
+struct Prospects<'p> {
+    /// The declared groups, and the types of the declared schemes, by their organisation and their name.
+    groups: FxHashMap<(usize, &'p Sym), &'p Group>,
+    schemes: FxHashMap<(usize, &'p Sym), &'p Sym>,
+    /// The words of the programs that have `createScheme`. Any group may get a scheme that one of them names.
+    created: FxHashSet<&'p Sym>,
+}
+
+impl<'p> Prospects<'p> {
+    fn of(declared: &'p Declarations, words: &'p Words) -> Self {
+        let created = words.values().filter(|own| own.contains(&sym!("createScheme"))).flatten().collect();
+        let mut prospects = Self { groups: FxHashMap::default(), schemes: FxHashMap::default(), created };
+        for (at, own) in declared.organisations.iter().enumerate() {
+            prospects.groups.extend(own.groups.iter().map(|group| ((at, &group.board.name.text), group)));
+            prospects
+                .schemes
+                .extend(own.schemes.iter().map(|board| ((at, &board.name.text), &board.kind.text)));
+        }
+        prospects
+    }
+
+    /// The missions that a role is obliged to, in the schemes of its group and of those above it.
+    fn missions<'s>(&self, spec: &'s Spec, casting: &Casting<'p>) -> Vec<(&'s Scheme, &'s Mission)> {
+        let at = casting.organisation;
+        let parent = |group: &&'p Group| self.groups.get(&(at, &group.parent.as_ref()?.text)).copied();
+        // Groups that share a name are an error, and may be each other's parents.
+        let above = std::iter::successors(Some(casting.group), parent).take(self.groups.len());
+        let names = above.flat_map(|group| &group.responsible_for);
+        let kinds: Vec<_> = names.filter_map(|name| self.schemes.get(&(at, &name.text)).copied()).collect();
+        let is_started = |scheme: &Scheme| kinds.contains(&&scheme.id) || self.created.contains(&scheme.id);
+        let roles = spec.ancestors(&casting.role.text);
+        let obliges =
+            |norm: &&Norm| norm.obligation && norm.condition.is_none() && roles.contains(&norm.role);
+        let missions = spec.norms.iter().filter(obliges).map(|norm| {
+            let scheme = &spec.schemes[norm.scheme];
+            (scheme, &scheme.missions[norm.mission])
+        });
+        missions.filter(|(scheme, mission)| is_started(scheme) && mission.bounds.min > 0).collect()
+    }
 }

@@ -1,8 +1,8 @@
 //! The workspaces and artifacts that a project declares, and what a reference to one stands for.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use obligo_logic::{Diagnostic, Sym, Term, literal};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Declarations, Name};
 
@@ -46,9 +46,12 @@ impl Address {
 pub(super) type Found<T> = (T, Option<Diagnostic>);
 
 /// Each workspace by its name, parents first, and each artifact by its workspace and its name.
+#[derive(Default)]
 pub(super) struct Places<'p> {
     workspaces: IndexMap<&'p str, (&'p Name, String), FxBuildHasher>,
-    artifacts: IndexMap<(&'p str, &'p str), (), FxBuildHasher>,
+    artifacts: IndexSet<(&'p str, &'p str), FxBuildHasher>,
+    /// The first workspace that has an artifact of each name.
+    homes: FxHashMap<&'p str, &'p str>,
 }
 
 /// The workspace at the end of `site.shed` or `/main/site/shed`.
@@ -59,7 +62,7 @@ fn last_part(reference: &str) -> &str {
 impl<'p> Places<'p> {
     /// Also reports names that are taken, and parents that cannot be.
     pub fn new(declared: &'p Declarations, findings: &mut Vec<Diagnostic>) -> Self {
-        let mut places = Self { workspaces: IndexMap::default(), artifacts: IndexMap::default() };
+        let mut places = Self::default();
         places.add_workspaces(declared, findings);
         let artifacts = declared.workspaces.iter().flat_map(|workspace| {
             workspace.artifacts.iter().map(|artifact| (&workspace.name, &artifact.name))
@@ -69,7 +72,8 @@ impl<'p> Places<'p> {
             [&own.name].into_iter().chain(boards.map(|board| &board.name)).map(|name| (&own.name, name))
         });
         for (workspace, name) in artifacts.chain(boards) {
-            let known = places.artifacts.insert((workspace.as_str(), name.as_str()), ()).is_some();
+            let known = !places.artifacts.insert((workspace.as_str(), name.as_str()));
+            places.homes.entry(name.as_str()).or_insert(workspace.as_str());
             if known || BUILT_IN.contains(&name.as_str()) {
                 let error = name.error(format!("the name `{name}` is taken in `{workspace}`"));
                 findings.push(error.help("an organisation, its groups and its schemes are artifacts too"));
@@ -154,8 +158,7 @@ impl<'p> Places<'p> {
         {
             (workspace, name) = (Some(outer), rest);
         }
-        let first_with_it = || self.artifacts.keys().find(|(_, own)| *own == name).map(|(place, _)| *place);
-        let place = workspace.or_else(first_with_it);
+        let place = workspace.or_else(|| self.homes.get(name).copied());
         let address = match place {
             Some(place) => self.address(place, name),
             None => Address { workspace: None, artifact: Sym::new(name) },
@@ -163,11 +166,10 @@ impl<'p> Places<'p> {
         if let Some(place) = place.filter(|place| self.path(place).is_none()) {
             return (address, Some(self.no_workspace(reference, place)));
         }
-        if BUILT_IN.contains(&name) || place.is_some_and(|place| self.artifacts.contains_key(&(place, name)))
-        {
+        if BUILT_IN.contains(&name) || place.is_some_and(|place| self.artifacts.contains(&(place, name))) {
             return (address, None);
         }
-        let known = self.artifacts.keys().filter(|(own, _)| place.is_none_or(|place| place == *own));
+        let known = self.artifacts.iter().filter(|(own, _)| place.is_none_or(|place| place == *own));
         let warning = undeclared(reference, &format!("{what} `{reference}`"));
         (address, Some(warning.suggest(name, known.map(|(_, name)| *name))))
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use obligo_logic::{Diagnostic, Sym, Term, literal};
 use obligo_org_spec::Spec;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::places::{Address, Places};
 use super::roster::{Party, Roster};
@@ -117,8 +117,11 @@ impl<'p> Planner<'p, '_> {
             &[Term::string(&spec.source.name)],
         );
         let kinds: Vec<_> = spec.schemes.iter().map(|scheme| scheme.id.as_str()).collect();
-        let made: Vec<_> =
-            own.schemes.iter().filter(|board| self.create(own, board, "Scheme", &kinds)).collect();
+        let is_made: FxHashMap<_, _> = own
+            .schemes
+            .iter()
+            .map(|board| (&board.name.text, self.create(own, board, "Scheme", &kinds)))
+            .collect();
         let kinds: Vec<_> = spec.groups().into_iter().map(|group| group.id.as_str()).collect();
         let mut groups = FxHashSet::default();
         for group in &own.groups {
@@ -132,11 +135,11 @@ impl<'p> Planner<'p, '_> {
                 self.steps.nesting.push(Step { place: &group.board.kind, operation });
             }
             for scheme in &group.responsible_for {
-                if made.iter().any(|board| board.name.text == scheme.text) {
-                    let operation = address.on(literal!("addSchemeWhenFormationOk", &scheme.text));
-                    self.steps.closing.push(Step { place: scheme, operation });
-                } else if own.schemes.iter().all(|board| board.name.text != scheme.text) {
-                    self.findings.push(no_scheme(own, scheme));
+                let operation = address.on(literal!("addSchemeWhenFormationOk", &scheme.text));
+                match is_made.get(&scheme.text) {
+                    Some(true) => self.steps.closing.push(Step { place: scheme, operation }),
+                    Some(false) => {}
+                    None => self.findings.push(no_scheme(own, scheme)),
                 }
             }
         }
@@ -227,17 +230,23 @@ impl<'p> Planner<'p, '_> {
 
     fn adopt_roles(&mut self) {
         let organisations = &self.declared.organisations;
-        let groups =
-            || (0..).zip(organisations).flat_map(|(at, own)| own.groups.iter().map(move |group| (at, group)));
+        let groups = || {
+            organisations
+                .iter()
+                .enumerate()
+                .flat_map(|(at, own)| own.groups.iter().map(move |group| (at, group)))
+        };
+        let mut named = FxHashMap::default();
+        for (at, group) in groups() {
+            let name = &group.board.name;
+            for reference in [name.to_string(), format!("{}.{name}", organisations[at].name)] {
+                named.entry(reference).or_insert((at, group));
+            }
+        }
         for (position, agent) in self.declared.agents.iter().enumerate() {
             for (role, reference) in &agent.roles {
                 let parties = vec![self.roster.whole(position)];
-                let (within, name) = reference.as_str().split_once('.').unzip();
-                let found = groups().find(|(at, group)| {
-                    group.board.name.as_str() == name.unwrap_or(reference.as_str())
-                        && within.is_none_or(|within| organisations[*at].name.as_str() == within)
-                });
-                match found {
+                match named.get(reference.as_str()).copied() {
                     Some((organisation, group)) => self.cast(parties, role, organisation, group),
                     None => self.cast_late(parties, role, reference),
                 }

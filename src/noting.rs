@@ -21,6 +21,10 @@ impl Noting {
         noting
     }
 
+    pub fn names(&self) -> Vec<String> {
+        self.notes().keys().cloned().collect()
+    }
+
     pub fn has_read(&self, source: &Source) -> bool {
         self.notes().contains_key(&source.name)
     }

@@ -1,9 +1,10 @@
 //! `obligo check`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use obligo::runtime::project::distinct;
+use obligo::runtime::project::{Setting, distinct};
 use obligo::runtime::replay;
 use obligo::{Diagnostic, Disk, Environment, Files, Options, Organisation, Project, Source};
 use serde_json::json;
@@ -26,12 +27,12 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Outcome {
-        let mut checker = Checker { settings: &self.settings, projects: Vec::new(), findings: Vec::new() };
+        let mut checker = Checker { settings: &self.settings.all, ..Checker::default() };
         for path in &self.paths {
             let unread = checker.path(path).err();
             checker.findings.extend(unread);
         }
-        let findings = distinct(checker.findings);
+        let findings = checker.conclude();
         let errors = findings.iter().filter(|finding| finding.is_error()).count();
         let warnings = findings.len() - errors;
         report::print_report(&match self.format {
@@ -48,8 +49,13 @@ impl Check {
     }
 }
 
+#[derive(Default)]
 struct Checker<'a> {
-    settings: &'a Settings,
+    settings: &'a [Setting],
+    /// Each program that is in no project, and its findings.
+    programs: Vec<(String, Vec<Diagnostic>)>,
+    /// The files that those programs read.
+    included: HashSet<String>,
     /// The folder and the files of each project that has been checked.
     projects: Vec<(PathBuf, Arc<Noting>)>,
     findings: Vec<Diagnostic>,
@@ -88,7 +94,7 @@ impl Checker<'_> {
             nearest.map_or_else(|| Arc::new(Disk::around(path)) as _, |(_, noting)| noting.files.clone());
         let found = match kind {
             Kind::Project => self.project(path, source),
-            Kind::Agent => check_project(&Project::of_agent(source, files, &self.settings.all)),
+            Kind::Agent => return self.lone_program(source, files),
             Kind::Spec => Organisation::check(source, &*files),
             Kind::Norms => obligo::norm_engine::check(source),
             Kind::Trace => replay(source, files).map_or_else(|findings| findings, |replay| replay.warnings),
@@ -97,8 +103,25 @@ impl Checker<'_> {
         self.findings.extend(undecoded(source).into_iter().chain(found));
     }
 
+    fn lone_program(&mut self, source: &Arc<Source>, files: Arc<dyn Files>) {
+        let mut project = Project::of_agent(source, files, self.settings);
+        let files = Noting::of(&mut project, source);
+        let checked = check_project(&project);
+        self.included.extend(files.names().into_iter().filter(|name| *name != source.name));
+        self.programs.push((source.name.clone(), [files.undecoded(), checked].concat()));
+    }
+
+    /// A file that another includes may rely on that one's plans, so alone it has errors but no warnings.
+    fn conclude(mut self) -> Vec<Diagnostic> {
+        for (name, findings) in self.programs {
+            let is_whole = !self.included.contains(&name);
+            self.findings.extend(findings.into_iter().filter(|finding| is_whole || finding.is_error()));
+        }
+        distinct(self.findings)
+    }
+
     fn project(&mut self, path: &Path, source: &Arc<Source>) -> Vec<Diagnostic> {
-        let (mut project, findings) = Project::open(source, &self.settings.all);
+        let (mut project, findings) = Project::open(source, self.settings);
         let files = Noting::of(&mut project, source);
         self.projects.push((path.parent().map(Path::to_owned).unwrap_or_default(), files.clone()));
         let checked = check_project(&project);

@@ -158,6 +158,13 @@ fn a_folder_has_each_of_its_files_checked_once() {
 }
 
 #[test]
+fn an_included_file_may_rely_on_the_plans_of_its_includer() {
+    let folder = Folder::with(&[("a.asl", "+!go <- !turn."), ("b.asl", "{ include(\"a.asl\") } +!turn.")]);
+    assert_eq!(folder.obligo("check").out, "0 errors, 0 warnings\n");
+    assert_eq!(folder.obligo("check a.asl").out, "0 errors, 1 warning\n");
+}
+
+#[test]
 fn findings_come_as_json() {
     let ended = Folder::with(&[("main.jcm", "mas m {\n  agent a\n}")]).obligo("check --format json");
     let report: Value = serde_json::from_str(&ended.out).unwrap();

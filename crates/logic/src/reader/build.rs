@@ -273,6 +273,21 @@ impl Builder<'_> {
         } else if usage == Use::Goal && !matches!(parts.name.as_str(), "true" | "false") {
             parts.namespace = parts.namespace.or_else(|| self.reader.namespace.as_ref().map(Term::from));
         }
-        parts.build()
+        let built = parts.build();
+        match built.as_compound().and_then(builtins::query_position) {
+            Some(at) => built.edit(|parts| parts.args[at] = with_actions(&parts.args[at])),
+            None => built,
+        }
+    }
+}
+
+/// The query of an aggregate. It was read as data, but a dotted name with arguments is an action in it.
+fn with_actions(query: &Term) -> Term {
+    match (query.op(), query.shape()) {
+        (Some(Op::And | Op::Or | Op::Not), _) => query.map_children(with_actions),
+        (Some(Op::Literal), (name, [_, ..])) if name.contains('.') => {
+            query.edit(|parts| parts.op = Op::Action)
+        }
+        _ => query.clone(),
     }
 }

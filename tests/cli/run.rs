@@ -27,6 +27,15 @@ fn the_end_of_a_run_says_what_is_left() {
 }
 
 #[test]
+fn a_scheme_that_never_starts_says_what_its_group_lacks() {
+    let project = "mas m { organisation ferry {
+        group boat : crew { responsible-for: trip  group mess : galley }
+        scheme trip : crossing
+    } }";
+    assert_snapshot!(Folder::with(&[("main.jcm", project), ("ferry.xml", FERRY)]).obligo("run"));
+}
+
+#[test]
 fn an_owed_goal_with_no_applicable_plan_is_shown_at_its_plan() {
     let program = "{ include(\"$moise/asl/org-obedient.asl\") }\n+!moor.\n+!cast_off : high_tide.";
     let ended =

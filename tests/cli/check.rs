@@ -96,6 +96,12 @@ fn a_placeholder_needs_a_value() {
 }
 
 #[test]
+fn an_initial_goal_needs_a_plan() {
+    let ended = check("mas m { agent a { goals: start(1) } }");
+    assert!(ended.status == 0 && ended.err.contains("the goal `start(1)`, and has no plan"), "{ended}");
+}
+
+#[test]
 fn an_obliged_agent_needs_a_plan() {
     let project = "mas m {
     agent ada { roles: skipper in boat }

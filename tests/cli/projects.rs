@@ -132,7 +132,7 @@ fn a_setting_fills_placeholders_and_replaces_defaults() {
 #[test]
 fn a_scheme_starts_when_a_sub_group_completes_the_formation() {
     let project = "mas m {
-        agent ada { roles: skipper in ferry.boat }
+        agent ada { roles: skipper in main.ferry.boat }
         agent bo { focus: ferry.mess }
         organisation ferry {
             group boat : crew { responsible-for: trip  group mess : galley }

@@ -49,9 +49,9 @@ impl Program {
         places.into_iter().any(|place| place.source.name == built_in::OBEDIENT)
     }
 
-    /// Whether some plan could be for this goal, which has no arguments.
-    pub fn can_achieve(&self, goal: &Sym) -> bool {
-        self.library.covers(Op::trigger(Change::Add, Subject::Achieve), &goal.into())
+    /// Whether some plan could be for this goal.
+    pub fn can_achieve(&self, goal: &Term) -> bool {
+        self.library.covers(Op::trigger(Change::Add, Subject::Achieve), goal)
     }
 
     /// The plans that are not built in, each with its file.

@@ -60,7 +60,8 @@ fn lack<'s>(
     }
     let goals =
         missions.iter().flat_map(|(scheme, mission)| mission.goals.iter().map(|goal| &scheme.goals[*goal]));
-    let is_covered = |goal: &Sym| program.can_achieve(goal) || heeds_obligations && words.contains(goal);
+    let is_covered =
+        |goal: &Sym| program.can_achieve(&goal.into()) || heeds_obligations && words.contains(goal);
     let names: IndexSet<_> =
         goals.filter(|goal| is_owed(goal) && !is_covered(&goal.id)).map(|goal| &goal.id).collect();
     let help = format!("add a plan such as `+!{} <- ...` to `{file}`", names.first()?);

@@ -117,6 +117,14 @@ impl Project {
                 }
                 Some(program)
             });
+            let unplanned =
+                agent.goals.iter().filter(|goal| program.as_ref().is_some_and(|own| !own.can_achieve(goal)));
+            findings.extend(unplanned.map(|goal| {
+                agent.name.warning(format!(
+                    "`{}` starts with the goal `{goal}`, and has no plan for that",
+                    agent.name
+                ))
+            }));
             programs.push(program.clone());
         }
         programs

@@ -246,7 +246,8 @@ impl<'p> Planner<'p, '_> {
         for (position, agent) in self.declared.agents.iter().enumerate() {
             for (role, reference) in &agent.roles {
                 let parties = vec![self.roster.whole(position)];
-                match named.get(reference.as_str()).copied() {
+                let path = reference.as_str();
+                match named.get(path).or_else(|| named.get(path.strip_prefix("main.")?)).copied() {
                     Some((organisation, group)) => self.cast(parties, role, organisation, group),
                     None => self.cast_late(parties, role, reference),
                 }

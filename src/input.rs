@@ -123,12 +123,11 @@ pub fn project_file(path: &Path) -> Result<PathBuf, Diagnostic> {
     }
 }
 
-/// The project that a `.jcm` file, a folder or a lone `.asl` file stands for, and what reading it finds.
-pub fn project(
-    path: &Path,
-    command: &str,
-    settings: &Settings,
-) -> Result<(Project, Arc<Noting>, Vec<Diagnostic>), Diagnostic> {
+/// A project, the files that it has read so far, and what was found in them.
+type Opened = (Project, Arc<Noting>, Vec<Diagnostic>);
+
+/// The project that a `.jcm` file, a folder or a lone `.asl` file stands for.
+pub fn project(path: &Path, command: &str, settings: &Settings) -> Result<Opened, Diagnostic> {
     let file = project_file(path)?;
     let kind = Kind::among(&file, command, &[Kind::Project, Kind::Agent])?;
     let source = Disk::open(&file)?;
@@ -140,8 +139,11 @@ pub fn project(
     Ok((project, files, findings))
 }
 
-/// A specification, or that of a project with one organisation, and the files that it may include.
-pub fn spec(path: &Path, command: &str) -> Result<(Arc<Source>, Arc<dyn Files>), Vec<Diagnostic>> {
+/// A specification, and the files that it may include.
+type SpecFiles = (Arc<Source>, Arc<dyn Files>);
+
+/// The specification in a file, or that of a project with one organisation.
+pub fn spec(path: &Path, command: &str) -> Result<SpecFiles, Vec<Diagnostic>> {
     let one = |error| vec![error];
     let file = project_file(path).map_err(one)?;
     let kind = Kind::among(&file, command, &[Kind::Spec, Kind::Project]).map_err(one)?;

@@ -63,6 +63,7 @@ impl Run {
         let started = project.start(&mut system);
         report::show(&files.undecoded());
         report::show(&started?);
+        report::show(&files.unused(&self.settings.all));
         let trace = self.trace.as_deref().map(TraceFile::create).transpose()?;
         let mut terminal = Terminal {
             out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),

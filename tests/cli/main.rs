@@ -1,4 +1,5 @@
 //! The command, run as its users run it.
+#![cfg(test)]
 
 mod check;
 mod command;

@@ -66,6 +66,12 @@ fn an_exception_can_be_read_as_in_the_paper() {
 }
 
 #[test]
+fn a_setting_that_nothing_reads_gets_the_nearest_name() {
+    let ended = Folder::with(&[("a.asl", "plates(3). // one plate each")]).obligo("run a.asl --set plate=5");
+    assert!(ended.err.contains("reads `--set plate`") && ended.err.contains("mean `plates`"), "{ended}");
+}
+
+#[test]
 fn a_seed_decides_all_chance() {
     let folder = Folder::with(&[
         ("main.jcm", "mas m { agent judge agent die { instances: 5 } }"),

@@ -141,6 +141,12 @@ fn the_artifacts_that_plans_make_are_checked() {
 }
 
 #[test]
+fn an_annotation_that_no_percept_has_is_named() {
+    let program = "+tick[workspace(_, _, W)] : count(N)[artifact_name(_, c), workspace(_, W)] <- .print(N).";
+    assert_snapshot!(Folder::with(&[("a.asl", program)]).obligo("check"));
+}
+
+#[test]
 fn a_java_artifact_is_a_warning_to_check_and_an_error_to_run() {
     let project = "mas m { workspace w { artifact c : tools.Counter(3) } }";
     let folder = Folder::with(&[("main.jcm", project), ("src/env/tools/Counter.java", "class Counter {}")]);

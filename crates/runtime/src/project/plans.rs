@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use obligo_agents::Program;
-use obligo_logic::{Op, Source, Step, Sym, Term};
+use obligo_logic::{Diagnostic, Op, Source, Step, Sym, Term};
 use rustc_hash::FxHashSet;
 
 use super::Name;
@@ -43,4 +43,25 @@ pub(super) fn artifact_types(program: &Program) -> Vec<Name> {
     });
     types.sort_by(|a, b| (&a.source.name, a.span.start).cmp(&(&b.source.name, b.span.start)));
     types
+}
+
+/// A warning for each annotation that has the arguments of CArtAgO 2, and so matches no percept.
+pub(super) fn outdated_annotations(program: &Program) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    visit(program, &mut |term, source| {
+        for annotation in term.annotations() {
+            let (name, args) = annotation.shape();
+            let usage = match (name, args.len()) {
+                ("workspace", 3) => "workspace(Path, Workspace)",
+                ("artifact_name", 2) => "artifact_name(Name)",
+                _ => continue,
+            };
+            let Some(start) = annotation.place().or(term.place()) else { continue };
+            let warning =
+                Diagnostic::warning(format!("no percept has `{name}` with {} arguments", args.len()));
+            let help = format!("since CArtAgO 3 it is `{usage}`");
+            warnings.push(warning.at(source, start..start + name.len()).help(help));
+        }
+    });
+    warnings
 }

@@ -112,6 +112,7 @@ impl Project {
                 sources.extend(is_late.then(|| Source::new("$obligo/late.asl", include_str!("late.asl"))));
                 let program = system.program(&sources).map_err(|errors| findings.extend(errors)).ok()?;
                 findings.extend(program.warnings.iter().cloned());
+                findings.extend(plans::outdated_annotations(&program));
                 for kind in plans::artifact_types(&program) {
                     findings.extend(check_type(system, &kind, Severity::Warning));
                 }

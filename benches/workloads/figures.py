@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SWARMS = (100_000, 1_000_000)
 JACAMO_SWARMS = (400, 5000)
 CHECKED_GOALS = 20_000
+OWN_NORM = "<npl-norms>norm steady: failed(S, Goal) -> fail(failed(S, Goal)).</npl-norms>"
 STARTS = 25  # for each of the runs
 COMPUTING_AGENTS = 64
 
@@ -68,9 +69,11 @@ def start_up(command: Sequence[str], runs: int) -> float:
         return 1000 * statistics.median(launch([*command, "main.jcm"], folder).seconds for _ in range(runs))
 
 
-def checking(setup: Setup) -> float:
+def checking(setup: Setup, own_norms: str) -> float:
     """The seconds from launch to exit of `obligo check`."""
     with written("wide", CHECKED_GOALS, setup.seed) as instance:
+        spec, end = instance.folder / "firm.xml", "</normative-specification>"
+        spec.write_text(spec.read_text().replace(end, own_norms + end))
         command = [setup.binary, "check", "firm.xml"]
         return statistics.median(launch(command, instance.folder).seconds for _ in range(setup.runs))
 
@@ -86,7 +89,8 @@ def footprint(setup: Setup) -> None:
             f"{rounded(start_up(ours, STARTS * setup.runs))} ms",
             "10 ms",
         ],
-        [f"`obligo check`, {CHECKED_GOALS:,} goals", f"{rounded(checking(setup))} s", "0.2 s"],
+        [f"`obligo check`, {CHECKED_GOALS:,} goals", f"{rounded(checking(setup, ''))} s", "0.2 s"],
+        ["The same, with a norm in NOPL", f"{rounded(checking(setup, OWN_NORM))} s", "0.2 s"],
     ]
     if setup.jacamo:
         each, _ = swarm_memory(setup.jacamo, JACAMO_SWARMS, setup.seed, jacamo=True)

@@ -46,6 +46,7 @@ impl Kind {
 pub(crate) enum Body {
     Hosted(Box<Hosted>),
     /// An organisation board, with the boards that it has made.
+    #[expect(clippy::box_collection, reason = "every artifact has a body, and few are of this kind")]
     Organisation(Arc<Organisation>, Box<BTreeSet<Id>>),
     /// A group board, a scheme board, or a normative board with a program of its own.
     Board(Box<Board>),

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use obligo_logic::{Diagnostic, Files, Source, Span, Term, literal, sym};
+use obligo_logic::{Diagnostic, Files, Predicate, Source, Span, Term, literal, sym};
 use obligo_norm_engine::{Atoms, Author, Program, Scope, doubts};
-use obligo_org_spec::{Compiled, NormCondition, Spec};
+use obligo_org_spec::{Compiled, NormCondition, Spec, compile, outline};
 
 use crate::Failure;
 
@@ -56,25 +56,49 @@ fn has_own_norms(spec: &Spec) -> bool {
         || spec.norms.iter().any(|norm| matches!(norm.condition, Some(NormCondition::Formula(_))))
 }
 
+/// Whether a specification's own NOPL has fixed or tabled predicates, or clauses for those of its
+/// program. Only then can it be at fault for some goals and not for others.
+fn adds_to_circuit(spec: &Spec, outline: &Compiled) -> bool {
+    fn declares(scope: &Scope, predicate: &Predicate) -> bool {
+        scope.fixed.iter().chain(&scope.tabled).any(|own| own == predicate)
+            || scope.scopes.iter().any(|inner| declares(inner, predicate))
+    }
+    let parse = |text: &str| Scope::parse(&Source::new("", text)).ok();
+    let Some(program) = parse(&outline.text) else { return false };
+    let mut texts = spec.npl_norms.iter().map(|own| parse(&format!("scope own {{ {}\n}}", own.text)));
+    texts.any(|own| {
+        own.is_none_or(|own| {
+            !(own.fixed.is_empty() && own.tabled.is_empty())
+                || own
+                    .clauses
+                    .iter()
+                    .filter_map(Predicate::of)
+                    .any(|predicate| declares(&program, &predicate))
+        })
+    })
+}
+
 impl Organisation {
     /// Reads, checks and compiles a specification. There is none if any diagnostic is an error.
     pub fn read(source: &Arc<Source>, files: &dyn Files) -> (Option<Arc<Self>>, Vec<Diagnostic>) {
         let (spec, mut findings) = obligo_org_spec::read(source, files);
-        (spec.and_then(|spec| Self::with_findings(spec, &mut findings)), findings)
+        (spec.and_then(|spec| Self::with_findings(compile(&spec), spec, &mut findings)), findings)
     }
 
     /// All that [`read`](Self::read) would report. Only the specification's own NOPL can add to what
-    /// its reader finds, so one without any is not compiled.
+    /// its reader finds, so one without any is not compiled, and most others without their goals.
     pub fn check(source: &Arc<Source>, files: &dyn Files) -> Vec<Diagnostic> {
         let (spec, mut findings) = obligo_org_spec::read(source, files);
         if let Some(spec) = spec.filter(has_own_norms) {
-            Self::with_findings(spec, &mut findings);
+            let outline = outline(&spec);
+            let compiled = if adds_to_circuit(&spec, &outline) { compile(&spec) } else { outline };
+            Self::with_findings(compiled, spec, &mut findings);
         }
         findings
     }
 
-    fn with_findings(spec: Spec, findings: &mut Vec<Diagnostic>) -> Option<Arc<Self>> {
-        let organisation = Self::compile(spec).map_err(|errors| findings.extend(errors)).ok()?;
+    fn with_findings(compiled: Compiled, spec: Spec, findings: &mut Vec<Diagnostic>) -> Option<Arc<Self>> {
+        let organisation = Self::new(compiled, spec).map_err(|errors| findings.extend(errors)).ok()?;
         for doubt in has_own_norms(&organisation.spec).then(|| organisation.doubts()).into_iter().flatten() {
             // The reader has looked at the conditions of policies, and all schemes share the norms.
             if findings.iter().all(|known| known.place != doubt.place) {
@@ -84,8 +108,7 @@ impl Organisation {
         Some(Arc::new(organisation))
     }
 
-    fn compile(spec: Spec) -> Result<Self, Vec<Diagnostic>> {
-        let compiled = obligo_org_spec::compile(&spec);
+    fn new(compiled: Compiled, spec: Spec) -> Result<Self, Vec<Diagnostic>> {
         let program = Source::new(format!("{} (compiled)", spec.source.name), &compiled.text);
         let in_xml =
             |errors: Vec<Diagnostic>| Vec::from_iter(errors.into_iter().map(|own| compiled.relocate(own)));

@@ -41,24 +41,26 @@ impl Engine {
     pub(crate) fn sow(&self, work: &mut Work, predicate: u32, fact: &Term, added: bool) {
         if predicate != UNMENTIONED {
             self.store.program.predicates.get(predicate).seeds.each(fact, |seed| {
-                let Work { rules, assertions, norms, touched, bindings, .. } = work;
-                match seed.target_for(added) {
-                    Target::Instances(norm) | Target::Holding(norm) if !self.rows.may_have(norm) => {}
-                    Target::Instances(norm) => {
-                        seed.sow(fact, &self.store, &mut bindings.work, |frame, work| {
-                            self.rows.matching(norm, (frame, &seed.key), work, touched)
-                        })
+                let Work { rules, assertions, norms, touched, doubted, bindings, .. } = work;
+                let (norm, rows) = match seed.target_for(added) {
+                    Target::Instances(norm) | Target::Holding(norm) if !self.rows.may_have(norm) => return,
+                    Target::Instances(norm) => (norm, touched),
+                    Target::Holding(norm) if self.store.program.norms[norm as usize].takes_rows => {
+                        (norm, doubted)
                     }
                     target => {
                         let agenda = self.choose(target, [rules, assertions, norms]);
-                        seed.sow(fact, &self.store, &mut bindings.work, |frame, _| {
+                        return seed.sow(fact, &self.store, &mut bindings.work, |frame, _| {
                             agenda.add(
                                 target,
                                 seed.key.iter().map(|part| frame.constant(part).unwrap_or_default()),
                             )
                         });
                     }
-                }
+                };
+                seed.sow(fact, &self.store, &mut bindings.work, |frame, work| {
+                    self.rows.matching(norm, (frame, &seed.key), work, rows)
+                });
             });
         }
         for target in &self.store.program.always {

@@ -34,7 +34,12 @@ impl Engine {
         self.sow(work, UNMENTIONED, &Term::Nil, true);
         for _ in 0..MAX_WAVES {
             self.derive(work)?;
-            if let Some(refusal) = self.update_rows(work).filter(|_| may_refuse) {
+            if !work.doubted.is_empty() {
+                self.confirm_rows(work);
+            }
+            if !work.norms.is_empty()
+                && let Some(refusal) = self.update_rows(work).filter(|_| may_refuse)
+            {
                 return Err(refusal);
             }
             self.rows.due(now, &mut work.touched);
@@ -59,6 +64,21 @@ impl Engine {
     #[inline]
     fn set(&mut self, work: &mut Work, position: u32, status: Status) {
         work.undo.push(Undo::Row(position, self.rows.set(position, status)));
+    }
+
+    /// Asks of each doubted row whether its condition still holds.
+    fn confirm_rows(&mut self, work: &mut Work) {
+        work.doubted.sort_unstable();
+        work.doubted.dedup();
+        while let Some(at) = work.doubted.pop() {
+            let row = &self.rows[at];
+            let condition = &self.store.program.norms[row.norm as usize].condition;
+            match row.status.holds.then(|| condition.decide(&self.store, &mut work.bindings, row.values())) {
+                None | Some(Some(true)) => {}
+                Some(Some(false)) => self.set(work, at, Status { holds: false, fired: false, ..row.status }),
+                Some(None) => work.norms.add(Target::Holding(row.norm), row.values().iter().cloned()),
+            }
+        }
     }
 
     /// Solves the conditions on the agenda again, and notes which rows need a look. Returns the

@@ -23,6 +23,8 @@ pub(crate) struct Compiled {
     pub ordinal: u32,
     /// What is solved to find its bindings.
     pub condition: Query,
+    /// Whether the condition means the same when all the values of a row are given beforehand.
+    pub takes_rows: bool,
     /// The formulas of its instances, if it has any.
     pub formulas: Option<Formulas>,
     /// `row(Variables...)`, with the variables that its condition binds.
@@ -207,6 +209,8 @@ impl Program {
                 bindings.unify(&pattern.args()[0].with_annotations([]), base, &instance, 0)
             })
         };
+        let mut unfolder = Unfolder::new(&self.predicates, norm.width);
+        unfolder.unfold(&condition);
         let query = |formula: &Term| Query::new(formula, &variables, norm.width, &self.predicates);
         let formulas = norm.deontic().map(|deontic| {
             let mut is_open = false;
@@ -223,6 +227,7 @@ impl Program {
         self.norms.push(Arc::new(Compiled {
             ordinal: self.norms.iter().filter(|earlier| earlier.norm.id == norm.id).count() as u32,
             condition: query(&condition),
+            takes_rows: variables.iter().all(|variable| unfolder.may_prebind(variable)),
             formulas,
             watched: variables.iter().map(is_watched).collect(),
             row: Term::literal(sym!("row"), variables),
@@ -241,12 +246,7 @@ impl Program {
                     .for_each(|part| part.visit_variables(&mut |slot, _| unfolder.bound.extend([slot])));
             }
             let reading = unfolder.unfold(formula);
-            let usable = |part: &Term| match part {
-                Term::Var(slot, _) if unfolder.sensitive.contains(slot) || !unfolder.bound.contains(slot) => {
-                    Term::Any
-                }
-                _ => part.clone(),
-            };
+            let usable = |part: &Term| if unfolder.may_prebind(part) { part.clone() } else { Term::Any };
             let key = key.iter().map(usable).collect();
             let mut sower =
                 Sower { target, key, width: unfolder.width as usize, found: &mut found, always: false };

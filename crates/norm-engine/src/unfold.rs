@@ -65,7 +65,7 @@ pub(crate) struct Unfolder<'p> {
     pub bound: FxHashSet<u32>,
     /// The variables that a test sees while they may be free. Binding them beforehand would change
     /// the formula's meaning.
-    pub sensitive: FxHashSet<u32>,
+    sensitive: FxHashSet<u32>,
     calling: Vec<u32>,
     budget: usize,
 }
@@ -86,6 +86,11 @@ impl<'p> Unfolder<'p> {
     pub fn new(predicates: &'p Predicates, width: usize) -> Self {
         let (bound, sensitive) = Default::default();
         Self { predicates, width: width as u32, bound, sensitive, calling: Vec::new(), budget: BUDGET }
+    }
+
+    /// Whether a part of a key can be given its value before the unfolded formula is solved.
+    pub fn may_prebind(&self, part: &Term) -> bool {
+        !matches!(part, Term::Var(slot, _) if self.sensitive.contains(slot) || !self.bound.contains(slot))
     }
 
     fn fresh(&mut self) -> Term {

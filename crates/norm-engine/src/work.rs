@@ -125,6 +125,8 @@ pub struct Work {
     pub(crate) norms: Agenda,
     /// The rows whose instance may have to end or start.
     pub(crate) touched: Vec<u32>,
+    /// The rows whose condition may have become false.
+    pub(crate) doubted: Vec<u32>,
     /// After a commit, the rows that changed, and the serial numbers of those that went.
     pub(crate) changed_rows: Vec<u32>,
     pub(crate) dropped_rows: Vec<u64>,
@@ -146,6 +148,7 @@ impl Work {
         self.assertions.clear();
         self.norms.clear();
         self.touched.clear();
+        self.doubted.clear();
         self.changed_rows.clear();
         self.dropped_rows.clear();
     }

@@ -205,19 +205,21 @@ impl Environment {
 
     /// The groups that an operation has made responsible for a scheme, or relieved of it.
     fn responsibilities(&self, scheme: Id, work: &Work, gained: bool) -> Vec<Sym> {
-        let changed = work.events.iter().filter_map(|event| match event {
-            Event::Added(fact) | Event::Removed(fact)
-                if fact.name() == Some(&sym!("responsible")) && fact.args().len() == 2 =>
-            {
-                Some(fact)
-            }
-            _ => None,
-        });
-        let net = changed.filter(|fact| {
+        let net = changed_responsibilities(work).filter(|fact| {
             self.artifacts[&scheme].kind == Kind::Scheme && self.holds(scheme, fact) == gained
         });
         net.filter_map(|fact| fact.args().first()?.name().cloned()).collect()
     }
+}
+
+/// The `responsible` facts that an operation has added or removed.
+#[inline]
+pub(super) fn changed_responsibilities(work: &Work) -> impl Iterator<Item = &Term> {
+    let facts = work.events.iter().filter_map(|event| match event {
+        Event::Added(fact) | Event::Removed(fact) => Some(fact),
+        _ => None,
+    });
+    facts.filter(|fact| fact.name() == Some(&sym!("responsible")) && fact.args().len() == 2)
 }
 
 /// The annotation that tells observers how an instance ended.

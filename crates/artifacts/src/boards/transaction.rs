@@ -3,7 +3,8 @@
 use obligo_logic::{Sym, Term};
 use obligo_norm_engine::{Engine, Event, Work};
 
-use crate::environment::{Body, Id, Kind};
+use super::making::changed_responsibilities;
+use crate::environment::{Body, Entry, Id, Kind};
 use crate::{Environment, Failure};
 
 /// How many idle [`Work`]s are kept for the next operation.
@@ -151,27 +152,40 @@ impl Environment {
     /// Makes the operation final, and tells the observers.
     pub(crate) fn commit(&mut self, agent: &Sym) {
         let mut open = std::mem::take(&mut self.transaction.open);
-        let made = std::mem::take(&mut self.transaction.made);
+        let (made, mut regrouped) = (std::mem::take(&mut self.transaction.made), false);
         for (id, work, _) in &mut open {
-            let Some(board) = self.board_mut(*id) else { continue };
+            let Some(Entry { body: Body::Board(board), kind, .. }) =
+                self.artifacts.get_mut(id).map(Box::as_mut)
+            else {
+                continue;
+            };
             board.open = None;
             board.engine.commit(work);
-            let alarm = board.engine.next_deadline();
+            let (alarm, kind) = (board.engine.next_deadline(), *kind);
             let before = std::mem::replace(&mut board.alarm, alarm);
             self.move_alarm(*id, before, alarm);
-            self.warnings.append(&mut work.warnings);
-            if self.artifacts[id].kind == Kind::Group {
+            if !work.warnings.is_empty() {
+                self.warnings.append(&mut work.warnings);
+            }
+            if kind == Kind::Group {
                 self.players.update(*id, work);
             }
             self.record_work(*id, work, agent);
-            self.open_views(*id, work);
+            if kind == Kind::Scheme && changed_responsibilities(work).next().is_some() {
+                regrouped = true;
+                self.open_views(*id, work);
+            }
         }
         for (id, work, _) in &open {
-            self.trace_work(*id, work, made.contains(id));
+            if self.tracer.is_some() {
+                self.trace_work(*id, work, made.contains(id));
+            }
             self.announce(*id, work);
         }
         for (id, work, _) in open.drain(..) {
-            self.close_views(id, &work);
+            if regrouped {
+                self.close_views(id, &work);
+            }
             self.transaction.release(work);
         }
         self.transaction.open = open;

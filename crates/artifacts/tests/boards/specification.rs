@@ -62,3 +62,18 @@ fn goals_that_would_stall_are_named() {
         "{found:?}"
     );
 }
+
+#[test]
+fn own_tables_are_checked_with_the_goals() {
+    for own in [
+        "table busy/1. busy(G) :- goal_type(G,_) &amp; busy(G).",
+        "goal_needs(G,G) :- goal_type(G,_). goal_passed(a) :- goal_ready(a).",
+    ] {
+        let source = Source::new(
+            "spec.xml",
+            one_mission("<goal id='a'/>", &["a"], &format!("<npl-norms>{own}</npl-norms>")),
+        );
+        let found = Organisation::check(&source, &Vec::new());
+        assert!(matches!(&found[..], [only] if only.message.contains("cycle of tabled facts")), "{found:?}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use obligo_logic::{Compare, Compound, Op, Term};
 
-use super::{Link, Operand, Step};
+use super::{FOUND, Link, Operand, Step};
 use crate::definition::{Kind, Predicates};
 use crate::frame::WIDTH;
 use crate::unfold::instantiate;
@@ -10,7 +10,9 @@ use crate::unfold::instantiate;
 /// How many rules are written out for one formula.
 const BUDGET: usize = 64;
 
-const FOUND: Link = 0;
+/// A search goes one call deeper for each step, so their number bounds its stack.
+const MOST_STEPS: usize = 1000;
+
 const FAIL: Link = 1;
 const STUCK: Link = 2;
 
@@ -21,6 +23,7 @@ pub(super) fn steps(formula: &Term, width: usize, predicates: &Predicates) -> (V
         Compiler { predicates, steps, width: width as u32, calling: Vec::new(), budget: BUDGET };
     let suits = compiler.width <= WIDTH && !has_decorated_variable(formula);
     let start = if suits { compiler.formula(formula, FOUND) } else { STUCK };
+    let start = if compiler.steps.len() <= MOST_STEPS { start } else { STUCK };
     (compiler.steps, start)
 }
 

@@ -26,6 +26,9 @@ pub(crate) struct Query {
 /// The position of a step.
 type Link = u32;
 
+/// Where every query has its [`Step::Found`].
+const FOUND: Link = 0;
+
 /// Most steps end in the link to follow for each of their solutions.
 enum Step {
     Found,

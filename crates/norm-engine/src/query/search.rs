@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use obligo_logic::{Compare, Op, Term};
 
-use super::{Link, Operand, Step};
+use super::{FOUND, Link, Operand, Step};
 use crate::frame::{Answer, Frame, Stuck};
 use crate::store::Store;
 
@@ -34,7 +34,10 @@ impl<'s> Search<'s> {
                 Step::Stuck => return Err(Stuck),
                 Step::Signal(atom, then) => (self.store.signals.get(*atom), then),
                 Step::Facts(goal, predicate, then) => {
-                    let next = |frame: &mut Frame<'a>, work: &mut u64| self.run(*then, frame, work, found);
+                    let next = |frame: &mut Frame<'a>, work: &mut u64| match *then {
+                        FOUND => found(frame),
+                        then => self.run(then, frame, work, found),
+                    };
                     return self.store.each_fact(*predicate, goal, (frame, work), next);
                 }
                 Step::Either(first, second) => {
@@ -100,6 +103,11 @@ impl<'s> Search<'s> {
             _ => Ok(Cow::Owned(Term::Num(self.number(operand, frame, work)?))),
         };
         let (left, right) = (value(&operands[0])?, value(&operands[1])?);
+        if let (Term::Num(a), Term::Num(b)) = (&*left, &*right)
+            && let Some(order) = a.partial_cmp(b)
+        {
+            return Ok(how.admits(order));
+        }
         Ok(match how {
             Compare::Equal => left == right,
             Compare::Different => left != right,
@@ -117,8 +125,7 @@ impl<'s> Search<'s> {
                 Ok(op.apply(self.number(&operands[0], frame, work)?, self.number(&operands[1], frame, work)?))
             }
             Operand::Count(start) => {
-                if let Step::Facts(goal, predicate, then) = &self.steps[*start as usize]
-                    && matches!(self.steps[*then as usize], Step::Found)
+                if let Step::Facts(goal, predicate, FOUND) = &self.steps[*start as usize]
                     && let Some(count) = self.store.count_by_index(*predicate, frame, goal)
                 {
                     return Ok(count as f64);

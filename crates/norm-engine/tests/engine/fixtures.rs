@@ -81,10 +81,14 @@ fn a_condition_may_have_any_number_of_variables() {
 
 #[test]
 fn deadlines_hold_while_the_instances_become_many_and_few_again() {
-    let program = "norm n: p(X) -> obligation(X, true, q(X), X * 1000).";
-    let each = |sign: &str| Vec::from_iter((1..=40).map(|at| format!("{sign}p({at})")));
-    let operations = [each("+"), vec!["1000".to_owned(); 40], each("-"), vec!["+p(1)".into(), "1000".into()]];
-    let effects = effects(program, &Vec::from_iter(operations.iter().flatten().map(String::as_str)));
-    assert_eq!(effects[40..80], Vec::from_iter((1..=40).map(|at| format!("unfulfilled n[{at}]"))));
-    assert_eq!(effects[120..], ["start n[1]", "unfulfilled n[1]"]);
+    let program = "norm n: p(X) -> obligation(X, true, q(X), `40 seconds`).";
+    let each = |sign: &str| (1..=40).map(|at| format!("{sign}p({at}) 1000 ")).collect::<String>();
+    let script = format!("{}{}+p(1) 40000", each("+"), each("-"));
+    let effects = effects(program, &Vec::from_iter(script.split(' ')));
+    let ended = effects
+        .iter()
+        .enumerate()
+        .filter_map(|(at, effect)| Some((at, effect.strip_prefix("unfulfilled ")?.to_owned())));
+    let expected = (1..=40).map(|at| (77 + 2 * at, format!("n[{at}]"))).chain([(161, "n[1]".to_owned())]);
+    assert_eq!(Vec::from_iter(ended), Vec::from_iter(expected));
 }

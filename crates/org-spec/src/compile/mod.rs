@@ -50,6 +50,15 @@ pub fn argument_value(given: &Term) -> Term {
 
 /// Compiles a specification.
 pub fn compile(spec: &Spec) -> Compiled {
+    write(spec, true)
+}
+
+/// The program without the fixed facts about each goal, which are most of a large one.
+pub fn outline(spec: &Spec) -> Compiled {
+    write(spec, false)
+}
+
+fn write(spec: &Spec, with_goals: bool) -> Compiled {
     let mut out = Text::default();
     out.scope(format_args!("organisation({})", name(&spec.id)), |out| {
         roles(out, spec);
@@ -70,7 +79,7 @@ pub fn compile(spec: &Spec) -> Compiled {
                     out.heading("The specification's own norms");
                     out.embed("", text, "");
                 }
-                (0..spec.schemes.len()).for_each(|position| scheme::write(out, spec, position));
+                (0..spec.schemes.len()).for_each(|position| scheme::write(out, spec, position, with_goals));
             });
         }
     });

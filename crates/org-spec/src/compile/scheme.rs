@@ -6,13 +6,16 @@ use super::text::Text;
 use super::{bounds, duration, name};
 use crate::{DutyKind, GoalKind, Norm, NormCondition, Scheme, Spec};
 
-pub(super) fn write(out: &mut Text, spec: &Spec, position: usize) {
+pub(super) fn write(out: &mut Text, spec: &Spec, position: usize, with_goals: bool) {
     let scheme = &spec.schemes[position];
     let norms: Vec<&Norm> = spec.norms.iter().filter(|norm| norm.scheme == position).collect();
     out.gap();
     out.scope(format_args!("scheme({})", name(&scheme.id)), |out| {
-        goals(out, scheme);
-        missions(out, scheme, &norms);
+        if with_goals {
+            goals(out, scheme);
+        }
+        arguments_and_end(out, scheme);
+        missions(out, scheme, &norms, with_goals);
         policies(out, scheme);
         if !norms.is_empty() {
             out.heading("Who must or may commit");
@@ -48,6 +51,14 @@ fn goals(out: &mut Text, scheme: &Scheme) {
             let ttf = duration(goal.ttf.as_ref());
             out.line(format_args!("goal_assigned({g}). goal_quorum({g},{quorum}). goal_ttf({g},{ttf})."));
         }
+    }
+}
+
+/// What the goals give beside their fixed facts.
+fn arguments_and_end(out: &mut Text, scheme: &Scheme) {
+    out.gap();
+    for goal in &scheme.goals {
+        let g = name(&goal.id);
         for (argument, value) in &goal.arguments {
             if let Some(value) = value {
                 let value = crate::argument_value(&Term::string(value));
@@ -57,11 +68,11 @@ fn goals(out: &mut Text, scheme: &Scheme) {
     }
     if let Some(root) = scheme.root {
         out.gap();
-        out.line(format_args!("is_finished(S) :- satisfied(S,{}).", id(root)));
+        out.line(format_args!("is_finished(S) :- satisfied(S,{}).", name(&scheme.goals[root].id)));
     }
 }
 
-fn missions(out: &mut Text, scheme: &Scheme, norms: &[&Norm]) {
+fn missions(out: &mut Text, scheme: &Scheme, norms: &[&Norm], with_goals: bool) {
     let mut roles = vec![Vec::new(); scheme.missions.len()];
     for norm in norms {
         if !roles[norm.mission].contains(&&norm.role) {
@@ -74,7 +85,7 @@ fn missions(out: &mut Text, scheme: &Scheme, norms: &[&Norm]) {
         out.gap();
         out.line(format_args!("mission_cardinality({m},{}).", bounds(mission.bounds)));
         roles.into_iter().for_each(|role| out.line(format_args!("mission_role({m},{}).", name(role))));
-        for goal in &mission.goals {
+        for goal in mission.goals.iter().filter(|_| with_goals) {
             out.line(format_args!("mission_goal({m},{}).", name(&scheme.goals[*goal].id)));
         }
     }

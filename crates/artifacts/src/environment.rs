@@ -59,26 +59,24 @@ pub(crate) enum Body {
 
 pub(crate) struct Entry {
     pub name: Sym,
-    id: Id,
     pub kind: Kind,
     pub workspace: Id,
     maker: Option<NonZero<Id>>,
     pub body: Body,
-    pub audiences: Vec<Audience>,
+    pub audiences: Box<[Audience]>,
     /// `artifact_id(..)` and `artifact_name(..)`, once somebody has needed them.
     origin: OnceLock<Box<[Term; 2]>>,
 }
 
 impl Entry {
-    pub fn new(id: Id, workspace: Id, name: Sym, kind: Kind, maker: Option<Id>, body: Body) -> Self {
+    pub fn new(workspace: Id, name: Sym, kind: Kind, maker: Option<Id>, body: Body) -> Self {
         Self {
             name,
-            id,
             kind,
             workspace,
             maker: maker.and_then(NonZero::new),
             body,
-            audiences: Vec::new(),
+            audiences: Box::default(),
             origin: OnceLock::new(),
         }
     }
@@ -88,17 +86,17 @@ impl Entry {
         self.maker.map(NonZero::get)
     }
 
-    /// The annotations by which its percepts say where they are from.
+    /// The annotations by which its percepts say where they are from. `id` is its own number.
     #[inline]
-    pub fn origin(&self) -> &[Term; 2] {
+    pub fn origin(&self, id: Id) -> &[Term; 2] {
         self.origin.get_or_init(|| {
-            Box::new([literal!("artifact_id", handle(self.id)), literal!("artifact_name", &self.name)])
+            Box::new([literal!("artifact_id", handle(id)), literal!("artifact_name", &self.name)])
         })
     }
 
     /// The atom by which agents refer to it.
-    pub fn handle(&self) -> Term {
-        self.origin()[0].args()[0].clone()
+    pub fn handle(&self, id: Id) -> Term {
+        self.origin(id)[0].args()[0].clone()
     }
 
     /// The name of its class in JaCaMo, or the one under which it was made.
@@ -264,7 +262,7 @@ impl Environment {
     ) -> Id {
         let id = self.next_id;
         self.next_id += 1;
-        self.put(id, Entry::new(id, workspace, name, kind, maker, body));
+        self.put(id, Entry::new(workspace, name, kind, maker, body));
         self.record_artifact(id);
         id
     }

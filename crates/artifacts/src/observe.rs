@@ -84,7 +84,8 @@ impl Environment {
             .iter()
             .position(|own| Arc::ptr_eq(&own.interests, &interests) && own.namespace == namespace);
         let at = at.unwrap_or_else(|| {
-            audiences.push(Audience { interests, namespace, members: FxHashSet::default() });
+            let new = Audience { interests, namespace, members: FxHashSet::default() };
+            *audiences = std::mem::take(audiences).into_iter().chain([new]).collect();
             audiences.len() - 1
         });
         audiences[at].members.insert(agent.clone());
@@ -92,9 +93,13 @@ impl Environment {
 
     fn leave_audience(&mut self, agent: &Sym, id: Id, namespace: Option<&Sym>) {
         if let Some(entry) = self.artifacts.get_mut(&id) {
-            entry.audiences.retain_mut(|own| {
-                !(own.namespace.as_ref() == namespace && own.members.remove(agent) && own.members.is_empty())
-            });
+            let is_left = |own: &mut Audience| {
+                own.namespace.as_ref() == namespace && own.members.remove(agent) && own.members.is_empty()
+            };
+            if entry.audiences.iter_mut().any(is_left) {
+                let all = std::mem::take(&mut entry.audiences).into_iter();
+                entry.audiences = all.filter(|own| !own.members.is_empty()).collect();
+            }
         }
     }
 
@@ -196,21 +201,22 @@ impl Environment {
         let (mut percepts, mut bindings) = (Vec::new(), Bindings::default());
         for pattern in &patterns {
             let _ = self.scan(id, pattern, true, &mut bindings, &mut |property| {
-                percepts.push(self.dressed(entry, property, namespace, false));
+                percepts.push(self.dressed((id, entry), property, namespace, false));
                 Ok(false)
             });
         }
         if everything || self.interests_of(agent).any(|own| own.is_about(&obligo_logic::sym!("focusing"), 6))
         {
-            percepts.push(self.focusing_percept(entry, namespace));
+            percepts.push(self.focusing_percept(id, namespace));
         }
         self.observer_steps += bindings.work + percepts.len() as u64;
         percepts.into_iter().for_each(|percept| self.tell(agent, change, percept));
     }
 
     /// `focusing(Artifact, Name, Type, Workspace, WorkspaceName, Path)`.
-    pub(crate) fn focusing_percept(&self, entry: &Entry, namespace: Option<&Sym>) -> Term {
-        let own = [entry.handle(), Term::from(&entry.name), Term::string(entry.type_name())];
+    pub(crate) fn focusing_percept(&self, id: Id, namespace: Option<&Sym>) -> Term {
+        let entry = &self.artifacts[&id];
+        let own = [entry.handle(id), Term::from(&entry.name), Term::string(entry.type_name())];
         let percept = Term::literal(
             obligo_logic::sym!("focusing"),
             own.into_iter().chain(self.workspaces[&entry.workspace].identity()),
@@ -224,7 +230,7 @@ impl Environment {
     /// A property or a signal as an observer has it: in its namespace, and saying where it is from.
     pub(crate) fn dressed(
         &self,
-        entry: &Entry,
+        (id, entry): (Id, &Entry),
         percept: &Term,
         namespace: Option<&Sym>,
         is_signal: bool,
@@ -233,7 +239,7 @@ impl Environment {
         let Marks { property, signal, source } = &workspace.marks;
         let marks = [if is_signal { signal } else { property }, source, &workspace.annotation];
         // This is most often their order, so they need no sorting.
-        let annotations = entry.origin().iter().chain(percept.annotations()).chain(marks);
+        let annotations = entry.origin(id).iter().chain(percept.annotations()).chain(marks);
         match percept.as_compound() {
             Some(plain) if percept.is_literal() && !plain.negated() && namespace.is_none() => {
                 let mut items = SmallVec::<[Term; 12]>::new();
@@ -291,7 +297,7 @@ impl Environment {
                     .presences
                     .get(agent)
                     .and_then(|presence| presence.namespaces(entry.kind, id).next().flatten());
-                self.tell(agent, Change::Add, self.dressed(entry, signal, namespace, true));
+                self.tell(agent, Change::Add, self.dressed((id, entry), signal, namespace, true));
             }
         }
     }
@@ -366,7 +372,7 @@ impl Environment {
             hearers.dedup();
             let percept = build(self, looked_at);
             for same in hearers.chunk_by(|a, b| a.1 == b.1) {
-                let dressed = self.dressed(entry, &percept, same[0].1, is_signal);
+                let dressed = self.dressed((id, entry), &percept, same[0].1, is_signal);
                 notices.extend(
                     same.iter()
                         .map(|(agent, _)| ((*agent).clone(), Notice::Percept(change, dressed.clone()))),

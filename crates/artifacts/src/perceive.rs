@@ -92,7 +92,7 @@ impl Environment {
         let Some(presence) = self.presences.get(agent) else { return Ok(false) };
         if is(sym!("focusing"), 6) {
             for (_, id, own) in presence.focus.iter().rev().filter(|(_, _, own)| fits(own.as_ref())) {
-                if visit(solver, &self.focusing_percept(&self.artifacts[id], own.as_ref()))? {
+                if visit(solver, &self.focusing_percept(*id, own.as_ref()))? {
                     return Ok(true);
                 }
             }
@@ -115,7 +115,7 @@ impl Environment {
             for pattern in &patterns {
                 let stop = self.scan(id, pattern, dressed, &mut own_bindings, &mut |property| {
                     if dressed {
-                        visit(solver, &self.dressed(entry, property, namespace, false))
+                        visit(solver, &self.dressed((id, entry), property, namespace, false))
                     } else {
                         visit(solver, property)
                     }

@@ -287,7 +287,7 @@ impl Environment {
             }
             Origin::Norms => (Kind::Norms, restore_board(None, saved, work.insert(self.transaction.work()))?),
         };
-        self.put(id, Entry::new(id, workspace, name, kind, maker, body));
+        self.put(id, Entry::new(workspace, name, kind, maker, body));
         saved.paused.iter().for_each(|(serial, own)| self.enqueue(id, *serial, own.clone(), &[Term::Any]));
         work.into_iter().for_each(|work| self.adopt(id, work));
         self.enrol(id, true);

@@ -144,7 +144,7 @@ impl Environment {
             }
             ("lookupArtifact", [name, _]) => self
                 .find_artifact(agent, name, within)
-                .map(|id| with_result(operation, self.artifacts[&id].handle())),
+                .map(|id| with_result(operation, self.artifacts[&id].handle(id))),
             ("stopFocus", [artifact]) => {
                 self.find_artifact(agent, artifact, within)
                     .into_iter()
@@ -183,10 +183,10 @@ impl Environment {
             }
             ("lookupArtifactByType", [type_name, _]) => {
                 let mut all =
-                    self.workspaces[&current(self)].by_kind.iter().map(|(_, id)| &self.artifacts[id]);
-                let found = all.find(|entry| entry.type_name() == type_name.text());
+                    self.workspaces[&current(self)].by_kind.iter().map(|(_, id)| (*id, &self.artifacts[id]));
+                let found = all.find(|(_, entry)| entry.type_name() == type_name.text());
                 let missing = || Failure::new(format!("there is no artifact of type `{}`", type_name.text()));
-                found.map(|entry| with_result(operation, entry.handle())).ok_or_else(missing)
+                found.map(|(id, entry)| with_result(operation, entry.handle(id))).ok_or_else(missing)
             }
             ("getCurrentArtifacts", [_]) => {
                 let names = self.workspaces[&current(self)]

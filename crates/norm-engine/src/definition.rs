@@ -1,14 +1,13 @@
 //! The predicates of a program, and how the literals of each are answered.
 
-use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use hashbrown::HashTable;
 use obligo_logic::{End, Next, Outcome, Predicate, Relation, Solver, Term, World};
-use rustc_hash::FxHasher;
 
 use crate::Scope;
 use crate::seeds::Seeds;
+use crate::tuples::{ByTuple, Tuples};
 use crate::unfold::is_unpredictable;
 
 /// How the literals of a predicate are answered.
@@ -31,36 +30,13 @@ pub(crate) struct Definition {
     pub clauses: Relation,
     /// Its atoms in the circuit.
     pub atoms: Range<u32>,
-    /// Those atoms, by the hash of their arguments.
-    exact: HashTable<(Term, u32)>,
+    exact: ByTuple,
     /// Those atoms, each with its number as a last argument, for goals that are not ground.
     pub partial: Relation,
     pub seeds: Seeds,
 }
 
 impl Definition {
-    /// Takes in its next atom.
-    pub fn add_atom(&mut self, literal: &Term, atom: u32) {
-        self.atoms = if self.atoms.is_empty() { atom } else { self.atoms.start }..atom + 1;
-        let rehash = |(other, _): &(Term, u32)| hash_args(other.args());
-        self.exact.insert_unique(hash_args(literal.args()), (literal.clone(), atom), rehash);
-        self.partial.insert(literal.edit(|parts| parts.args.push(Term::Num(atom.into()))), End::Back);
-    }
-
-    /// The atom with exactly these arguments.
-    #[inline(always)]
-    pub fn find_atom<'t>(&self, args: impl Iterator<Item = &'t Term> + Clone) -> Option<u32> {
-        'candidates: for (literal, atom) in self.exact.iter_hash(hash_args(args.clone())) {
-            for (own, arg) in literal.args().iter().zip(args.clone()) {
-                if own != arg {
-                    continue 'candidates;
-                }
-            }
-            return Some(*atom);
-        }
-        None
-    }
-
     /// The pattern that every fact of the predicate matches.
     pub fn any_fact(&self) -> Term {
         let literal =
@@ -69,20 +45,13 @@ impl Definition {
     }
 }
 
-#[inline(always)]
-fn hash_args<'t>(args: impl IntoIterator<Item = &'t Term>) -> u64 {
-    let mut hasher = FxHasher::default();
-    for arg in args {
-        arg.hash(&mut hasher);
-    }
-    hasher.finish()
-}
-
 /// Every predicate that a program mentions.
 #[derive(Default)]
 pub(crate) struct Predicates {
     all: Vec<Definition>,
     positions: HashTable<u32>,
+    /// The arguments of atoms, by how many they are.
+    tuples: Vec<Tuples>,
 }
 
 impl Predicates {
@@ -100,6 +69,35 @@ impl Predicates {
             }
         }
         None
+    }
+
+    /// Takes in the atoms of the circuit, in which those of one predicate stand together.
+    pub fn add_atoms(&mut self, atoms: &[(Term, u32)]) {
+        let mut first = 0;
+        for own in atoms.chunk_by(|a, b| a.1 == b.1) {
+            let definition = &mut self.all[own[0].1 as usize];
+            let arity = usize::from(definition.predicate.arity);
+            self.tuples.resize_with(self.tuples.len().max(arity + 1), Tuples::default);
+            let numbers: Vec<u32> = own.iter().map(|(literal, _)| self.tuples[arity].add(literal)).collect();
+            (definition.atoms, definition.exact) =
+                (first..first + own.len() as u32, ByTuple::new(&numbers, first));
+            for (atom, (literal, _)) in definition.atoms.clone().zip(own) {
+                definition
+                    .partial
+                    .insert(literal.edit(|parts| parts.args.push(Term::Num(atom.into()))), End::Back);
+            }
+            first = definition.atoms.end;
+        }
+    }
+
+    /// The atom of a predicate that has exactly these arguments.
+    #[inline(always)]
+    pub fn find_atom<'t>(
+        &self,
+        definition: &Definition,
+        args: impl Iterator<Item = &'t Term> + Clone,
+    ) -> Option<u32> {
+        definition.exact.get(self.tuples.get(usize::from(definition.predicate.arity))?.find(args)?)
     }
 
     pub fn get_mut(&mut self, position: u32) -> &mut Definition {

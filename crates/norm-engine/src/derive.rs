@@ -42,10 +42,12 @@ impl Engine {
         if predicate != UNMENTIONED {
             self.store.program.predicates.get(predicate).seeds.each(fact, |seed| {
                 let Work { rules, assertions, norms, touched, doubted, bindings, .. } = work;
+                // Many rows are found by way of the agenda, which drops a key that comes again and again.
+                let (few, program) = (self.rows.are_few(), &self.store.program);
                 let (norm, rows) = match seed.target_for(added) {
                     Target::Instances(norm) | Target::Holding(norm) if !self.rows.may_have(norm) => return,
-                    Target::Instances(norm) => (norm, touched),
-                    Target::Holding(norm) if self.store.program.norms[norm as usize].takes_rows => {
+                    Target::Instances(norm) if few => (norm, touched),
+                    Target::Holding(norm) if few && program.norms[norm as usize].takes_rows => {
                         (norm, doubted)
                     }
                     target => {

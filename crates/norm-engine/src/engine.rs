@@ -125,7 +125,9 @@ impl Engine {
                 refuse("it is fixed or tabled")
             }
             Some((position, found)) if found.atoms.is_empty() => Ok((position, None)),
-            Some((position, found)) => Ok((position, found.find_atom(fact.args().iter()))),
+            Some((position, found)) => {
+                Ok((position, self.store.program.predicates.find_atom(found, fact.args().iter())))
+            }
         }
     }
 

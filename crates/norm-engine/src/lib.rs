@@ -39,6 +39,7 @@ mod sower;
 mod store;
 mod subject;
 mod syntax;
+mod tuples;
 mod unfold;
 mod work;
 

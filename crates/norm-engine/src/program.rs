@@ -160,9 +160,7 @@ impl Program {
     }
 
     fn index_atoms(&mut self) -> Result<(), Vec<Diagnostic>> {
-        for (atom, (literal, predicate)) in (0..).zip(&self.circuit.atoms) {
-            self.predicates.get_mut(*predicate).add_atom(literal, atom);
-        }
+        self.predicates.add_atoms(&self.circuit.atoms);
         let order = self.circuit.in_order().map_err(|atom| {
             vec![Diagnostic::error(format!(
                 "`{atom}` cannot be tabled, since it depends on a cycle of tabled facts"

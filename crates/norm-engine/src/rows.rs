@@ -130,6 +130,12 @@ impl Rows {
         self.present & bit(norm) != 0
     }
 
+    /// Whether there are so few that going through all of them costs little.
+    #[inline]
+    pub fn are_few(&self) -> bool {
+        self.index.is_none()
+    }
+
     /// Whether a position is that of a row that is alive.
     #[inline]
     pub fn is_alive(&self, position: u32) -> bool {

@@ -77,7 +77,7 @@ impl Store {
     ) -> AtomScan<'s> {
         let args = goal.args().iter().map(|arg| values.resolve(arg, base).unwrap_or(arg));
         if args.clone().all(|arg| matches!(arg, Term::Atom(_)) || arg.is_constant()) {
-            return AtomScan::Exact(definition.find_atom(args));
+            return AtomScan::Exact(self.program.predicates.find_atom(definition, args));
         }
         // Reading the bits is quicker than asking the index, unless the goal narrows them down a lot.
         let words = definition.atoms.len() / 32;

@@ -134,7 +134,7 @@ impl Environment {
     /// `group(Id,Type,Board)`, `scheme(Id,Type,Board)` or `normative_board(Id,Board)`.
     pub(super) fn listing(&self, id: Id) -> Term {
         let entry @ Entry { name, kind, .. } = &*self.artifacts[&id];
-        let handle = entry.handle();
+        let handle = entry.handle(id);
         match self.board(id).and_then(|board| board.of.as_ref()) {
             Some((_, own)) if *kind == Kind::Group => literal!("group", name, own.id(), handle),
             Some((_, own)) => literal!("scheme", name, own.id(), handle),

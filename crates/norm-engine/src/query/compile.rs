@@ -109,7 +109,7 @@ impl Compiler<'_> {
             Kind::Fixed if rules.iter().all(Term::is_literal) => Step::Facts(goal.clone(), position, then),
             Kind::Fixed => return None,
             Kind::Tabled if definition.atoms.is_empty() => return Some(FAIL),
-            _ => match definition.find_atom(goal.args().iter()) {
+            _ => match self.predicates.find_atom(definition, goal.args().iter()) {
                 Some(atom) => Step::Signal(atom, then),
                 None => Step::Facts(goal.clone(), position, then),
             },

@@ -8,6 +8,7 @@ import platform
 import re
 import statistics
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -24,18 +25,15 @@ STARTS = 25  # for each of the runs
 COMPUTING_AGENTS = 64
 
 
-def build(profile: str) -> Path:
-    command = [
-        "cargo",
-        "build",
-        "--profile",
-        profile,
-        "--bin=obligo",
-        "--message-format=json-render-diagnostics",
-    ]
-    messages = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True).stdout
-    built = (json.loads(line).get("executable") for line in messages.splitlines())
-    return Path(next(path for path in built if path))
+def build(profile: str) -> dict[str, Path]:
+    """The command and the Rust benchmark, by the names of their targets."""
+    command = ["cargo", "build", "--profile", profile, "--bin=obligo", "--bench=library"]
+    command.append("--message-format=json-render-diagnostics")
+    done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=False)
+    if done.returncode != 0:
+        sys.exit("the build failed")
+    messages = map(json.loads, done.stdout.splitlines())
+    return {own["target"]["name"]: Path(own["executable"]) for own in messages if own.get("executable")}
 
 
 def hardware() -> str:
@@ -124,7 +122,8 @@ def main() -> None:
     args = parser.parse_intermixed_args()
     if unknown := [part for part in args.part if part not in parts]:
         parser.error(f"no part {', '.join(unknown)}; choose from {', '.join(parts)}")
-    chosen, setup = args.part or parts, Setup.of(build(args.profile), args)
+    built = build(args.profile)
+    chosen, setup = args.part or parts, Setup.of(built["obligo"], args)
     print(f"Measured on {hardware()}, with the profile `{args.profile}`.\n", flush=True)
     if "workloads" in chosen:
         compare(setup, read_targets())
@@ -133,7 +132,7 @@ def main() -> None:
     if "threads" in chosen:
         threads(setup)
     if "library" in chosen:
-        subprocess.run(["cargo", "bench", "--profile", args.profile, "--bench=library"], cwd=ROOT, check=True)
+        subprocess.run([built["library"]], check=True)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,12 @@
 //! What a running agent sees of the system, and what it asks of it.
 
 use std::cell::RefCell;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use obligo_artifacts::{Environment, Request, Ticket};
-use obligo_logic::{Bindings, Diagnostic, Fault, Sym, Term, Time};
+use obligo_logic::{Bindings, Diagnostic, Fault, Sym, Term, Time, literal};
+use rustc_hash::FxBuildHasher;
 
 use crate::intention::{Intention, Trigger};
 use crate::{Address, Directory, Listing, Loader, Message, Saved};
@@ -89,6 +91,8 @@ pub struct Bench {
     pub(crate) noted: Vec<Trigger>,
     /// Room for the arguments of a command.
     pub(crate) arguments: Vec<Term>,
+    /// The `source(..)` annotations that were last needed, by the hash of their name.
+    sources: Vec<Term>,
     spare_slots: Vec<Vec<Term>>,
     #[expect(clippy::vec_box, reason = "intentions move between queues as boxes")]
     spare_intentions: Vec<Box<Intention>>,
@@ -110,6 +114,17 @@ impl Bench {
     /// How many goals and facts have been tried here: a measure of work.
     pub fn work(&self) -> u64 {
         self.bindings.work
+    }
+
+    /// `source(Name)`. The beliefs of one source mostly share it, and other threads have their own.
+    #[inline]
+    pub(crate) fn source(&mut self, name: &Sym) -> Term {
+        self.sources.resize(SPARE, Term::Any);
+        let known = &mut self.sources[FxBuildHasher.hash_one(name) as usize % SPARE];
+        if !matches!(known.args(), [Term::Atom(own)] if own == name) {
+            *known = literal!("source", name);
+        }
+        known.clone()
     }
 
     /// Takes the variables that a plan was selected with.

@@ -23,6 +23,7 @@
 mod actions;
 mod agent;
 mod cycle;
+mod direct;
 mod directory;
 mod host;
 mod intention;

@@ -166,7 +166,7 @@ impl Library {
         self.general.iter().find(|(own, _)| *own == op).map_or(&[], |(_, positions)| positions)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn candidates(&self, trigger: &Trigger) -> Candidates<'_> {
         let general = self.general(trigger.op());
         let Some(bucket) = self.bucket(trigger.op(), &trigger.literal) else {
@@ -222,7 +222,7 @@ fn interest_of(plan: &Plan) -> Option<Interest> {
     let pattern = plan.trigger.literal.map_variables(&mut |slot, variable| {
         if uses[slot as usize] == 1 { Term::Any } else { variable.clone() }
     });
-    let conjuncts = plan.context.iter().flat_map(Term::conjuncts);
+    let conjuncts = plan.term.args()[2].conjuncts().into_iter();
     let me = conjuncts.filter(|part| part.shape().0 == ".my_name").find_map(|part| part.args().first());
     Interest::of(plan.trigger.change, &pattern, me.filter(|me| matches!(me, Term::Var(..))))
 }

@@ -6,6 +6,7 @@ use obligo_logic::{Change, Compare, Op, Source, Step, Subject, Sym, Term, atom, 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::actions::{self, Action, Code};
+use crate::direct::{Shortcut, Test};
 use crate::intention::{Trigger, has_source};
 use crate::library::Library;
 
@@ -21,6 +22,8 @@ pub(crate) struct Plan {
     pub hash: u64,
     pub trigger: Trigger,
     pub head: Head,
+    /// The first parts of its context, each with the formula that starts there, and the rest of it.
+    pub guards: Box<[(Test, Term)]>,
     pub context: Option<Term>,
     pub until: Option<Term>,
     pub steps: Box<[Node]>,
@@ -52,6 +55,7 @@ pub(crate) enum Head {
 pub(crate) struct Node {
     pub kind: Kind,
     pub term: Term,
+    pub shortcut: Option<Shortcut>,
     /// The step that follows.
     pub next: u32,
     /// Where each of its bodies starts.
@@ -115,12 +119,14 @@ impl Plan {
                 .iter()
                 .for_each(|part| part.visit_variables(&mut |slot, _| shared.push(slot)));
         }
+        let (guards, context) = Test::leading(context);
         Some(Self {
             hash: hash_text(&term.edit(|parts| parts.args[0] = Term::Nil).to_string())
                 ^ u64::from(is_atomic(label)),
             head: head_of(&trigger.literal),
             trigger,
-            context: Some(context.clone()).filter(|context| *context != atom!("true")),
+            guards,
+            context: context.filter(|context| *context != atom!("true")),
             until: Some(until.clone()).filter(|until| *until != Term::Nil),
             steps: steps.into(),
             width: term.width() as u32,
@@ -232,13 +238,24 @@ fn lay_out(steps: &[Term], after: u32, nodes: &mut Vec<Node>) -> u32 {
             _ => (Step::Do, step),
         };
         let term = match sign {
-            Step::Add | Step::AddFirst | Step::AddLast | Step::AddApart | Step::Replace => {
-                own_belief(subject)
-            }
+            Step::Add
+            | Step::AddFirst
+            | Step::AddLast
+            | Step::AddApart
+            | Step::Replace
+            | Step::Delete
+            | Step::DeleteApart => own_belief(subject),
             _ => subject.clone(),
         };
         let kind = if sign == Step::Do { Kind::of(subject) } else { Kind::Step(sign) };
-        nodes.push(Node { kind, term, next, bodies: [next; 2], offset: step.place() });
+        nodes.push(Node {
+            kind,
+            term,
+            shortcut: Shortcut::of(sign, subject),
+            next,
+            bodies: [next; 2],
+            offset: step.place(),
+        });
         let after_body = match sign {
             Step::For | Step::While => own,
             Step::ForkAll | Step::ForkAny => END,

@@ -3,12 +3,14 @@
 use std::cell::RefCell;
 
 use obligo_logic::{
-    Bindings, Compound, Fault, Next, Op, Outcome, Solver, Sym, Term, Time, World, nearest, sym,
+    Bindings, Compound, Fault, Next, Op, Outcome, Relation, Solver, Sym, Term, Time, World, nearest, sym,
 };
 
 use crate::actions::{self, Code};
 use crate::agent::Mind;
+use crate::direct::{Test, match_ground};
 use crate::intention::Intention;
+use crate::plan::Plan;
 use crate::{CustomAction, Host, Program};
 
 pub(crate) struct View<'v> {
@@ -30,6 +32,38 @@ impl View<'_> {
         } else {
             goal.name() == Some(&sym!("joinedWsp"))
         }
+    }
+
+    /// Whether a plan's context holds. Its first parts need no search while each has one solution at most.
+    #[inline(always)]
+    pub fn admits(&self, solver: &mut Solver<'_>, plan: &Plan) -> Outcome {
+        for (guard, formula) in &plan.guards {
+            solver.bindings.work += 1;
+            let slots = &mut solver.bindings.slots;
+            let holds = match guard {
+                Test::Belief(goal) if !self.may_perceive(goal) => {
+                    match self
+                        .mind
+                        .beliefs(self.program)
+                        .relation(goal)
+                        .map_or(Some(&[][..]), Relation::as_few)
+                    {
+                        Some([]) => Some(false),
+                        Some([only]) if only.is_literal() && only.is_ground() => {
+                            match_ground(slots, goal.args(), only.args())
+                        }
+                        _ => None,
+                    }
+                }
+                _ => guard.decide(slots),
+            };
+            match holds {
+                Some(true) => {}
+                Some(false) => return Ok(false),
+                None => return solver.holds(formula, 0),
+            }
+        }
+        plan.context.as_ref().map_or(Ok(true), |context| solver.holds(context, 0))
     }
 
     /// Calls `visit` with each belief, rule and percept that might match a goal, until it returns `true`.

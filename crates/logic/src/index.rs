@@ -3,7 +3,7 @@
 use hashbrown::HashTable;
 
 use crate::order::mix;
-use crate::{Compound, Op, Term, Values};
+use crate::{Compound, Op, Term, Values, sym};
 
 /// The end of a chain of rows.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -222,8 +222,16 @@ impl Links {
 #[derive(Clone)]
 pub(crate) struct Index {
     pub shape: Shape,
-    buckets: HashTable<(u32, Chain)>,
+    /// Half of a key's hash, its rows, and how many [`sources`] those have together.
+    buckets: HashTable<(u32, Chain, u32)>,
     pub links: Links,
+}
+
+/// How many `source(..)` annotations a fact has.
+#[inline]
+pub(crate) fn sources(fact: &Term) -> u32 {
+    let is_source = |own: &&Term| own.name() == Some(&sym!("source")) && own.args().len() == 1;
+    fact.annotations().iter().filter(is_source).count() as u32
 }
 
 /// Spreads the stored half of a hash over the 64 bits that the table looks at.
@@ -249,11 +257,35 @@ impl Index {
 
     #[inline]
     pub fn get(&self, key: &Key<'_>, rows: &[Term]) -> Chain {
+        self.find(key, rows).0
+    }
+
+    /// The rows with a key, and the number of their sources.
+    #[inline]
+    pub fn find(&self, key: &Key<'_>, rows: &[Term]) -> (Chain, u32) {
         let code = hash(key) as u32;
-        let matches = |(own, chain): &(u32, Chain)| {
-            *own == code && Self::is_for(self.shape, key, &rows[chain.first as usize])
-        };
-        self.buckets.find(spread(code), matches).map_or(Chain::EMPTY, |(_, chain)| *chain)
+        let found = self.buckets.find(spread(code), Self::has_key(self.shape, (code, key), rows));
+        found.map_or((Chain::EMPTY, 0), |(_, chain, sources)| (*chain, *sources))
+    }
+
+    #[inline(always)]
+    fn has_key(
+        shape: Shape,
+        (code, key): (u32, &Key<'_>),
+        rows: &[Term],
+    ) -> impl Fn(&(u32, Chain, u32)) -> bool {
+        move |(own, chain, _)| *own == code && Self::is_for(shape, key, &rows[chain.first as usize])
+    }
+
+    /// A row has gained or lost sources.
+    pub fn recount(&mut self, row: u32, rows: &[Term], change: i32) {
+        let Some(key) = self.shape.key_of(&rows[row as usize]) else { return };
+        let code = hash(&key) as u32;
+        if let Some((.., sources)) =
+            self.buckets.find_mut(spread(code), Self::has_key(self.shape, (code, &key), rows))
+        {
+            *sources = sources.wrapping_add_signed(change);
+        }
     }
 
     pub fn insert(&mut self, row: u32, rows: &[Term], front: bool) {
@@ -279,22 +311,22 @@ impl Index {
     #[inline]
     fn place(&mut self, row: u32, rows: &[Term], next: impl FnOnce(Chain, &Key<'_>) -> u32) {
         let Some(key) = self.shape.key_of(&rows[row as usize]) else { return };
-        let (code, shape) = (hash(&key) as u32, self.shape);
-        let matches = |(own, chain): &(u32, Chain)| {
-            *own == code && Self::is_for(shape, &key, &rows[chain.first as usize])
-        };
-        let entry = self.buckets.entry(spread(code), matches, |(code, _)| spread(*code));
-        let chain = &mut entry.or_insert((code, Chain::EMPTY)).into_mut().1;
+        let code = hash(&key) as u32;
+        let matches = Self::has_key(self.shape, (code, &key), rows);
+        let entry = self.buckets.entry(spread(code), matches, |(code, ..)| spread(*code));
+        let (_, chain, total) = entry.or_insert((code, Chain::EMPTY, 0)).into_mut();
+        *total += sources(&rows[row as usize]);
         self.links.link_before(chain, row, next(*chain, &key));
     }
 
     pub fn remove(&mut self, row: u32, rows: &[Term]) {
         let Some(key) = self.shape.key_of(&rows[row as usize]) else { return };
-        let (code, shape) = (hash(&key) as u32, self.shape);
-        let matches = |(own, chain): &(u32, Chain)| {
-            *own == code && Self::is_for(shape, &key, &rows[chain.first as usize])
-        };
-        if let Ok(mut entry) = self.buckets.find_entry(spread(code), matches) {
+        let code = hash(&key) as u32;
+        // A row at the start of its chain is known without a look at its key.
+        let has_key = Self::has_key(self.shape, (code, &key), rows);
+        if let Ok(mut entry) = self.buckets.find_entry(spread(code), |own| own.1.first == row || has_key(own))
+        {
+            entry.get_mut().2 -= sources(&rows[row as usize]);
             self.links.unlink(&mut entry.get_mut().1, row);
             if entry.get().1.len == 0 {
                 entry.remove();

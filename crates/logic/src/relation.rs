@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use crate::index::{Chain, Index, Key, Links, NONE, Shape, Sieve, alike};
-use crate::{Compound, Next, Op, Outcome, Solver, Term, Values};
+use crate::index::{Chain, Index, Key, Links, NONE, Shape, Sieve, alike, sources};
+use crate::{Compound, Next, Op, Outcome, Solver, Term, Values, sym};
 
 /// Up to this many clauses are scanned, which is faster and smaller than an index.
 const SMALL: usize = 16;
@@ -229,8 +229,18 @@ fn is_simple(bindings: &impl Values, goal: &Term, base: u32) -> bool {
         }
     };
     goal.args().len() <= 8
-        && goal.as_compound().is_none_or(Compound::is_bare)
+        && (goal.as_compound().is_none_or(Compound::is_bare) || counts_sources(goal))
         && goal.args().iter().all(simple)
+}
+
+/// Whether a goal has `[source(_)]` and nothing else, and so has a solution for each source of a fact.
+fn counts_sources(goal: &Term) -> bool {
+    let extras = goal.as_compound().map_or(&[][..], |own| &own.items()[own.args().len()..]);
+    let [Term::Compound(only)] = extras else { return false };
+    *only.name() == sym!("source")
+        && matches!(only.items(), [Term::Any])
+        && only.is_bare()
+        && goal.annotations().len() == 1
 }
 
 /// The number of solutions of a simple goal among a few clauses, if they are all ground facts.
@@ -244,6 +254,10 @@ fn count_among(clauses: &[Term], bindings: &impl Values, goal: &Term, base: u32)
         for (at, fact) in clauses.iter().enumerate().take_while(|_| !value.is_variable()) {
             matching &= !(u32::from(!alike(value, fact.args().get(position)?)) << at);
         }
+    }
+    if counts_sources(goal) {
+        let matches = clauses.iter().enumerate().filter(|(at, _)| matching >> at & 1 == 1);
+        return Some(matches.map(|(_, fact)| sources(fact) as usize).sum());
     }
     Some(matching.count_ones() as usize)
 }
@@ -269,6 +283,12 @@ impl Relation {
         matches!(self.0, Repr::Large(_))
     }
 
+    /// The clauses, if they are too few for an index.
+    #[inline]
+    pub fn as_few(&self) -> Option<&[Term]> {
+        if let Repr::Small(clauses) = &self.0 { Some(clauses) } else { None }
+    }
+
     /// Whether there are no clauses.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
@@ -292,7 +312,13 @@ impl Relation {
     pub fn replace(&mut self, fact: &Term) -> bool {
         let stored = match &mut self.0 {
             Repr::Small(clauses) => position(clauses, fact).map(|at| &mut clauses[at]),
-            Repr::Large(table) => table.find(fact).map(|row| &mut table.rows[row as usize]),
+            Repr::Large(table) => table.find(fact).map(|row| {
+                let change = sources(fact) as i32 - sources(&table.rows[row as usize]) as i32;
+                if change != 0 && !is_open(fact) {
+                    table.each_index(|index, rows| index.recount(row, rows, change));
+                }
+                &mut table.rows[row as usize]
+            }),
         };
         stored.map(|stored| *stored = fact.clone()).is_some()
     }
@@ -411,8 +437,15 @@ impl Relation {
             Repr::Small(clauses) => return count_among(clauses, bindings, goal, base),
             Repr::Large(table) => table,
         };
-        (table.open.0.len == 0 && is_simple(bindings, goal, base))
-            .then(|| table.candidates(bindings, goal.args(), base).0.len as usize)
+        if table.open.0.len > 0 || !is_simple(bindings, goal, base) {
+            return None;
+        }
+        if !counts_sources(goal) {
+            return Some(table.candidates(bindings, goal.args(), base).0.len as usize);
+        }
+        let mut key = Key::new();
+        let shape = Shape::bound_in(bindings, goal.args(), base, &mut key);
+        (!shape.is_empty()).then(|| table.index(shape).find(&key, &table.rows).1 as usize)
     }
 
     /// How many clauses [`scan`](Self::scan) would visit for a goal.

@@ -137,13 +137,6 @@ fn send(cycle: &mut Cycle<'_>, _: &mut Intention, args: &mut [Term]) -> Stepped 
     let content = std::mem::take(&mut args[2]);
     if !args[0].is_list() {
         let receiver = cycle.address_of(&args[0])?;
-        let congested = &cycle.host.directory.congested;
-        if let [_, Term::Atom(performative), _] = &args[..]
-            && (congested.is_empty() || !congested.contains(&receiver))
-        {
-            cycle.send_alone(receiver, performative.clone(), content);
-            return Ok(Flow::Next);
-        }
         return cycle.send(&[receiver], false, &args[1], content, &args[3..]);
     }
     let receivers =

@@ -1,6 +1,8 @@
 //! Belief revision, and the steps that ask for it.
 
-use obligo_logic::{Bindings, Change, End, Facts, Fault, Op, Outcome, Solver, Subject, Term, Terms, atom};
+use obligo_logic::{
+    Bindings, Change, End, Facts, Fault, Op, Outcome, Solver, Step, Subject, Term, Terms, atom,
+};
 
 use super::execute::as_literal;
 use super::{Cycle, Flow, Stepped};
@@ -203,20 +205,12 @@ impl Cycle<'_> {
     }
 
     #[inline]
-    pub(super) fn add_step(
-        &mut self,
-        intention: &mut Intention,
-        term: &Term,
-        end: End,
-        same_intention: bool,
-    ) -> Stepped {
-        let value = self.in_frame(intention, |solver, _| solver.value(term, 0))?;
-        if value.op() == Some(Op::Plan) {
-            self.add_plans(&value, &atom!("self"), end)?;
-            return Ok(Flow::Next);
+    pub(super) fn add_step(&mut self, belief: Term, sign: Step) -> Stepped {
+        if sign == Step::Replace {
+            self.make_way(&belief)?;
         }
-        let trigger = self.add(Self::storable(value)?, end);
-        Ok(self.follow(trigger, same_intention))
+        let trigger = self.add(belief, if sign == Step::AddLast { End::Back } else { End::Front });
+        Ok(self.follow(trigger, sign != Step::AddApart))
     }
 
     #[inline]
@@ -245,9 +239,8 @@ impl Cycle<'_> {
 
     /// `-+b`: the first belief of that predicate with those annotations goes.
     #[inline]
-    pub(super) fn replace_step(&mut self, intention: &mut Intention, term: &Term) -> Stepped {
-        let belief = Self::storable(self.literal(intention, term)?)?;
-        let first = self.mind.beliefs(self.program).relation(&belief).map(|relation| relation.iter().next());
+    fn make_way(&mut self, belief: &Term) -> Result<(), Fault> {
+        let first = self.mind.beliefs(self.program).relation(belief).map(|relation| relation.iter().next());
         match first.flatten() {
             None => {}
             Some(old) if old.is_literal() && old.annotations() == belief.annotations() => {
@@ -256,7 +249,6 @@ impl Cycle<'_> {
             }
             Some(_) => self.disbelieve(&belief.edit(|parts| parts.args.fill(Term::Any)))?,
         }
-        let trigger = self.add(belief, End::Front);
-        Ok(self.follow(trigger, true))
+        Ok(())
     }
 }

@@ -1,17 +1,18 @@
 //! Runs an intention, one step at a time.
 
 use obligo_artifacts::Request;
-use obligo_logic::{Change, End, Fault, Op, Solver, Step, Subject, Term, Terms, Time, sym};
+use obligo_logic::{Change, End, Fault, Op, Solver, Step, Subject, Term, Terms, Time, atom, sym};
 use smallvec::SmallVec;
 
 use super::Cycle;
 use crate::actions::{Action, Code};
 use crate::agent::MAX_INTENTIONS;
+use crate::direct::Shortcut;
 use crate::host::empty;
 use crate::intention::{Cause, Frame, Intention, Origin, Trigger};
 use crate::plan::{END, Kind, Node, Plan, PlanRef};
 use crate::waiting::{Timer, Wait};
-use crate::{Effect, Service};
+use crate::{Address, Effect, Message, Service};
 
 /// How an intention goes on after a step.
 pub(crate) enum Flow {
@@ -61,11 +62,15 @@ impl Cycle<'_> {
     /// Takes one step, and returns the intention if it can go on.
     #[inline]
     fn execute(&mut self, mut intention: Box<Intention>) -> Option<Box<Intention>> {
-        let Some(top) = intention.frames.last().filter(|top| !top.has_ended()) else {
+        let Some(top) = intention.frames.last_mut().filter(|top| !top.has_ended()) else {
             return Some(intention);
         };
         let (reference, at, program) = (top.plan.clone(), top.at, self.program);
         let node = &reference.get(&program.plans).steps[at as usize];
+        if let Some(next) = self.cut_short(node, &mut top.slots) {
+            top.at = next;
+            return Some(intention);
+        }
         let go_on = |intention: &mut Intention| {
             intention.frames.last_mut().into_iter().for_each(|top| top.at = node.next)
         };
@@ -96,6 +101,43 @@ impl Cycle<'_> {
         Some(intention)
     }
 
+    /// Takes a step by its short cut, if that applies, and returns the position of the next.
+    #[inline(always)]
+    pub(super) fn cut_short(&mut self, node: &Node, slots: &mut [Term]) -> Option<u32> {
+        match node.shortcut.as_ref()? {
+            Shortcut::Test(test) if matches!(node.kind, Kind::Solve) => {
+                test.decide(slots)?.then_some(node.next)
+            }
+            Shortcut::Test(test) => Some(node.bodies[usize::from(!test.decide(slots)?)]),
+            Shortcut::Send(to, performative, content) => {
+                let (Term::Atom(to), directory) = (to.get(slots)?, self.host.directory) else { return None };
+                let is_free =
+                    |to: &Address| directory.congested.is_empty() || !directory.congested.contains(to);
+                let to = directory.address(&to).filter(is_free)?;
+                let content = self.apart(content.get(slots)?);
+                self.emit(Effect::Send(
+                    to,
+                    Message::new(self.mind.name.clone(), performative.clone(), content),
+                ));
+                Some(node.next)
+            }
+            Shortcut::Literal(_) => None,
+        }
+    }
+
+    /// The literal of a step that adds a goal or a belief, if its short cut gives it.
+    #[inline]
+    fn ground_literal(&mut self, intention: &Intention, node: &Node, is_belief: bool) -> Option<Term> {
+        let (Some(Shortcut::Literal(literal)), Some(top)) = (&node.shortcut, intention.frames.last()) else {
+            return None;
+        };
+        if is_belief {
+            literal.annotated(&top.slots, self.bench.source(&sym!("self")))
+        } else {
+            literal.get(&top.slots)
+        }
+    }
+
     #[inline]
     fn step(&mut self, intention: &mut Intention, node: &Node, kind: Kind, term: &Term) -> Stepped {
         match kind {
@@ -108,21 +150,40 @@ impl Cycle<'_> {
             Kind::Operate => self.operate(intention, term),
             Kind::Indirect | Kind::Step(Step::Do) => self.run_variable(intention, node, term),
             Kind::Step(Step::Achieve) => {
-                let goal = self.sub_goal(intention, Subject::Achieve, term)?;
+                let goal = match self.ground_literal(intention, node, false) {
+                    Some(goal) => Trigger::own(Change::Add, Subject::Achieve, goal),
+                    None => self.sub_goal(intention, Subject::Achieve, term)?,
+                };
                 self.set_deadline(&goal.literal);
                 Ok(Flow::Post(goal))
             }
             Kind::Step(Step::Spawn) => {
-                let goal = self.literal(intention, term)?.renumbered();
+                let ground = self.ground_literal(intention, node, false);
+                let goal = ground.map_or_else(|| self.literal(intention, term), Ok)?.renumbered();
                 self.spawn(Trigger::own(Change::Add, Subject::Achieve, goal))
             }
             Kind::Step(Step::Test) => self.test(intention, term),
-            Kind::Step(Step::Add | Step::AddFirst) => self.add_step(intention, term, End::Front, true),
-            Kind::Step(Step::AddLast) => self.add_step(intention, term, End::Back, true),
-            Kind::Step(Step::AddApart) => self.add_step(intention, term, End::Front, false),
+            Kind::Step(
+                sign @ (Step::Add | Step::AddFirst | Step::AddLast | Step::AddApart | Step::Replace),
+            ) => {
+                let belief = match self.ground_literal(intention, node, true) {
+                    Some(belief) => belief,
+                    None => match self.in_frame(intention, |solver, _| solver.value(term, 0))? {
+                        plan if plan.op() == Some(Op::Plan) => {
+                            self.add_plans(
+                                &plan,
+                                &atom!("self"),
+                                if sign == Step::AddLast { End::Back } else { End::Front },
+                            )?;
+                            return Ok(Flow::Next);
+                        }
+                        value => Self::storable(value)?,
+                    },
+                };
+                self.add_step(belief, sign)
+            }
             Kind::Step(Step::Delete) => self.delete_step(intention, term, true),
             Kind::Step(Step::DeleteApart) => self.delete_step(intention, term, false),
-            Kind::Step(Step::Replace) => self.replace_step(intention, term),
             Kind::Step(Step::If) => {
                 let holds = self.in_frame(intention, |solver, _| solver.holds(term, 0))?;
                 intention

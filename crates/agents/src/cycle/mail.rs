@@ -75,13 +75,6 @@ impl Cycle<'_> {
         })
     }
 
-    /// Sends what needs no answer to one agent.
-    #[inline]
-    pub fn send_alone(&mut self, receiver: Address, performative: Sym, content: Term) {
-        let content = self.apart(content.renumbered());
-        self.emit(Effect::Send(receiver, Message::new(self.mind.name.clone(), performative, content)));
-    }
-
     /// `.send` with the arguments after the content, to agents that exist.
     pub fn send(
         &mut self,
@@ -157,7 +150,8 @@ impl Cycle<'_> {
         if !own_handling && performative == sym!("achieve") && content.is_literal() {
             self.adopt(Trigger::sent(Subject::Achieve, content, sender));
         } else if !own_handling && performative == sym!("tell") && is_plain(&content) {
-            self.believe(content.annotated(literal!("source", sender)), End::Front);
+            let belief = content.annotated(self.bench.source(&sender));
+            self.believe(belief, End::Front);
         } else if own_handling || !self.accept(&sender, &performative, &content) {
             // A question waits its turn among the events, so that it never sees an atomic plan half done.
             let received = literal!("kqml_received", sender, performative, content, thread.id());

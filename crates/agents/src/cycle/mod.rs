@@ -263,7 +263,7 @@ impl<'c> Cycle<'c> {
         if !agenda.events.is_empty() || !agenda.ready.is_empty() || waiting.locks > 0 || self.is_unsettled() {
             return self.mind.agenda.events.push_back(Event { trigger: goal, intention: None });
         }
-        match self.intend(goal, None) {
+        match self.intend_alone(goal) {
             Some(intention) if self.may_go_on(&intention) => self.pursue(intention),
             Some(intention) => self.make_ready(intention),
             None => {}

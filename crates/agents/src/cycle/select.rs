@@ -1,8 +1,11 @@
 //! From an event to its plan: relevant plans, applicable plans, and the intended means.
 
+use std::slice::from_ref;
+
 use obligo_logic::{Change, Compound, Op, Outcome, Solver, Subject, Term, sym};
 
 use super::Cycle;
+use crate::direct::match_ground;
 use crate::intention::{Cause, Event, Frame, Intention, Origin, Trigger};
 use crate::library::Library;
 use crate::plan::{END, Head, Plan, PlanRef};
@@ -14,6 +17,9 @@ const MAX_FRAMES: usize = 1_000_000;
 /// An applicable plan, and the frame that it is a sub-plan of. Its variables are on the bench.
 pub(super) struct Choice(PlanRef, Option<u32>);
 
+/// The plans whose trigger or context could not be evaluated.
+type Faults = Vec<(PlanRef, obligo_logic::Fault)>;
+
 /// The frames whose sub-plans can be seen from the top of a stack, innermost first.
 fn scopes(frames: &[Frame], from: Option<u32>) -> impl Iterator<Item = u32> {
     std::iter::successors(from, |at| frames[*at as usize].scope)
@@ -24,11 +30,35 @@ fn top(frames: &[Frame]) -> Option<u32> {
 }
 
 /// Whether a plan's trigger matches an event. `full` keeps the event's whole literal once it is built.
-#[inline]
+#[inline(always)]
 fn is_relevant(solver: &mut Solver<'_>, plan: &Plan, event: &Trigger, full: &mut Option<Term>) -> Outcome {
-    let (pattern, literal, base) = (&plan.trigger.literal, &event.literal, plan.width);
+    let (pattern, literal) = (&plan.trigger.literal, &event.literal);
     let plain =
         literal.as_compound().is_none_or(|own: &Compound| !own.negated() && own.namespace().is_none());
+    if plain && literal.is_ground() && !matches!(plan.head, Head::Whole) {
+        let slots = &mut solver.bindings.slots;
+        match (match_ground(slots, pattern.args(), literal.args()), &plan.head, &event.source) {
+            (Some(false), ..) => return Ok(false),
+            (Some(true), Head::Bare, _) => return Ok(true),
+            (Some(true), Head::Sourced(wanted), Some(source)) => {
+                if let Some(fits) = match_ground(slots, from_ref(wanted), &[source.into()]) {
+                    return Ok(fits);
+                }
+            }
+            _ => {}
+        }
+    }
+    unifies(solver, plan, (event, plain), full)
+}
+
+#[inline(never)]
+fn unifies(
+    solver: &mut Solver<'_>,
+    plan: &Plan,
+    (event, plain): (&Trigger, bool),
+    full: &mut Option<Term>,
+) -> Outcome {
+    let (pattern, literal, base) = (&plan.trigger.literal, &event.literal, plan.width);
     Ok(match (&plan.head, &event.source) {
         (Head::Bare, _) => plain && solver.bindings.unify_args(pattern, 0, literal, base),
         (Head::Sourced(wanted), Some(source)) => {
@@ -46,13 +76,13 @@ fn is_relevant(solver: &mut Solver<'_>, plan: &Plan, event: &Trigger, full: &mut
 
 impl View<'_> {
     /// The first applicable plan of one library. `inherit` gives a sub-plan the values that it shares.
-    #[inline]
+    #[inline(always)]
     fn first_applicable(
         &self,
         solver: &mut Solver<'_>,
         (library, event): (&Library, &Trigger),
         inherit: impl Fn(&mut [Term]),
-        faults: &mut Vec<(PlanRef, obligo_logic::Fault)>,
+        faults: &mut Faults,
     ) -> Option<PlanRef> {
         let mut full = None;
         for reference in library.candidates(event).map(|at| &library.plans[at]) {
@@ -62,11 +92,10 @@ impl View<'_> {
             }
             solver.bindings.reset(plan.width as usize + event.literal.width());
             inherit(&mut solver.bindings.slots[..plan.width as usize]);
-            let applies =
-                is_relevant(solver, plan, event, &mut full).and_then(|relevant| match &plan.context {
-                    Some(context) if relevant => solver.holds(context, 0),
-                    _ => Ok(relevant),
-                });
+            let applies = match is_relevant(solver, plan, event, &mut full) {
+                Ok(true) => self.admits(solver, plan),
+                other => other,
+            };
             match applies {
                 Ok(true) => return Some(reference.clone()),
                 Ok(false) => {}
@@ -87,10 +116,34 @@ impl Cycle<'_> {
         depth: usize,
         outer: bool,
     ) -> Option<Choice> {
-        let frames =
-            intention.filter(|_| self.mind.agenda.has_scopes).map_or(&[][..], |own| &own.frames[..depth]);
         let mut faults = Vec::new();
-        let choice = self.solve(intention, |solver, view| {
+        let mut choice = None;
+        if let Some(own) = intention.filter(|_| self.mind.agenda.has_scopes) {
+            choice = self.choose_sub_plan(event, own, depth, &mut faults);
+        }
+        if choice.is_none() && outer {
+            choice = self.solve(intention, |solver, view| {
+                let library = view.mind.library(view.program);
+                view.first_applicable(solver, (library, event), |_| {}, &mut faults)
+                    .map(|plan| Choice(plan, None))
+            });
+        }
+        if !faults.is_empty() {
+            self.pass_over(event, &faults);
+        }
+        choice
+    }
+
+    #[inline(never)]
+    fn choose_sub_plan(
+        &mut self,
+        event: &Trigger,
+        intention: &Intention,
+        depth: usize,
+        faults: &mut Faults,
+    ) -> Option<Choice> {
+        let frames = &intention.frames[..depth];
+        self.solve(Some(intention), |solver, view| {
             let plans = &view.program.plans;
             for at in scopes(frames, top(frames)) {
                 let Some(library) = &frames[at as usize].plan.get(plans).sub_plans else { continue };
@@ -106,20 +159,21 @@ impl Cycle<'_> {
                         }
                     }
                 };
-                if let Some(plan) = view.first_applicable(solver, (library, event), inherit, &mut faults) {
+                if let Some(plan) = view.first_applicable(solver, (library, event), inherit, faults) {
                     return Some(Choice(plan, Some(at)));
                 }
             }
-            let library = outer.then(|| view.mind.library(view.program))?;
-            view.first_applicable(solver, (library, event), |_| {}, &mut faults)
-                .map(|plan| Choice(plan, None))
-        });
+            None
+        })
+    }
+
+    #[cold]
+    fn pass_over(&mut self, event: &Trigger, faults: &Faults) {
         for (plan, fault) in faults {
             let message =
                 format!("a plan for `{}{}` was passed over: {fault}", event.op().symbol(), event.literal);
             self.warn(plan.get(&self.program.plans).locate(END), &message);
         }
-        choice
     }
 
     /// Whether any plan that can be seen from these frames is for this kind of event and predicate.
@@ -139,6 +193,34 @@ impl Cycle<'_> {
         if let Some(intention) = self.intend(trigger, intention) {
             self.make_ready(intention);
         }
+    }
+
+    /// Pursues a new goal of an agent that has nothing else to do. As long as its plan's steps have short
+    /// cuts, they need no intention.
+    #[inline]
+    pub(super) fn intend_alone(&mut self, trigger: Trigger) -> Option<Box<Intention>> {
+        let Some(choice) = self.choose(&trigger, None, 0, true) else {
+            return self.go_without_plan(trigger, None);
+        };
+        let program = self.program;
+        let plan = choice.0.get(&program.plans);
+        let mut at = plan.start();
+        if plan.until.is_none() && !self.library().has_meta_plans && !self.is_unsettled() {
+            let mut slots = std::mem::take(&mut self.bench.bindings.slots);
+            while let Some(next) =
+                plan.steps.get(at as usize).and_then(|node| self.cut_short(node, &mut slots))
+            {
+                (at, self.steps) = (next, self.steps + 1);
+            }
+            self.bench.bindings.slots = slots;
+            if at == END {
+                return None;
+            }
+        }
+        let mut intention = self.new_intention();
+        self.push(&mut intention, choice, trigger);
+        intention.frames.iter_mut().for_each(|only| only.at = at);
+        Some(intention)
     }
 
     /// Finds the plan for an event, and returns the intention that can go on with it.

@@ -84,7 +84,7 @@ impl Term {
 
     /// Gives a value to a place that holds `_`, which needs no dropping.
     #[inline(always)]
-    pub(crate) fn fill(&mut self, value: Term) {
+    pub fn fill(&mut self, value: Term) {
         std::mem::forget(std::mem::replace(self, value));
     }
 

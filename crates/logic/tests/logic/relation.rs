@@ -35,7 +35,9 @@ fn solutions(goal: &Term, relation: Option<&Relation>, clauses: &[Term]) -> Vec<
 
 fn change(relation: &mut Relation, list: &mut Vec<Term>, random: &mut Rng, open: u8) {
     let known = (!list.is_empty() && random.u8(..3) == 0).then(|| list[random.usize(..list.len())].clone());
-    let fact = known.unwrap_or_else(|| literal(random, open)).with_annotations([random.usize(..3).into()]);
+    let notes = ["1", "source(a)", "source(b)", "source(c, d)"].into_iter().filter(|_| random.bool());
+    let notes: Vec<_> = notes.map(|note| Term::parse(note).unwrap()).collect();
+    let fact = known.unwrap_or_else(|| literal(random, open)).with_annotations(notes);
     let found = list.iter().position(|stored| stored.same_but_annotations(&fact));
     assert_eq!(relation.get(&fact), found.map(|at| &list[at]));
     match (found, random.u8(..3)) {
@@ -67,6 +69,7 @@ fn random_changes_and_queries() {
             change(&mut relation, &mut list, &mut random, if seed % 2 == 0 { 0 } else { 4 });
             assert!(relation.iter().eq(&list) && relation.len() == list.len(), "seed {seed}");
             let goal = literal(&mut random, 60);
+            let goal = goal.with_annotations(random.bool().then(|| Term::parse("source(_)").unwrap()));
             let expected = solutions(&goal, None, &list);
             assert_eq!(solutions(&goal, Some(&relation), &[]), expected, "seed {seed}: {goal}");
             if let Some(count) = relation.count(&Bindings::with_slots(goal.width()), &goal, 0) {

@@ -88,7 +88,7 @@ impl System {
     }
 
     /// Follows any change to an agent: it gets a turn if it has something to do.
-    #[inline]
+    #[inline(always)]
     pub(super) fn wake(&mut self, address: Address) {
         let seat = &mut self.seats[address as usize];
         let Some(agent) = &seat.agent else { return };
@@ -97,7 +97,7 @@ impl System {
             self.ready.push(address);
         }
         if let Some(stream) = &mut self.stream {
-            stream.touched.insert(address);
+            stream.touch(address);
         }
         if agent.is_congested() != seat.is_congested {
             let is_congested = !seat.is_congested;

@@ -106,7 +106,7 @@ impl State {
 pub(super) struct Stream {
     changes: Vec<Change>,
     /// The agents that may have changes of their own.
-    pub touched: BTreeSet<Address>,
+    touched: BTreeSet<Address>,
     /// The programs that the stream has given since an agent last ended.
     programs: FxHashSet<u64>,
     settings: Vec<Term>,
@@ -117,6 +117,11 @@ fn texts(program: &Program) -> Texts {
 }
 
 impl Stream {
+    #[cold]
+    pub fn touch(&mut self, address: Address) {
+        self.touched.insert(address);
+    }
+
     pub fn born(&mut self, address: Address, agent: &mut Agent) {
         let program = agent.program();
         if self.programs.insert(program.key) {

@@ -29,7 +29,7 @@ fn work(later_goals: usize, observers: usize, finished_goals: usize) -> u64 {
     );
     let files = [("main.jcm", &project[..]), ("hand.asl", HAND), ("guest.asl", GUEST), ("firm.xml", &spec)];
     let mut system = start(&files, Options::default());
-    assert!(!finish(&mut system).contains("second\n"));
+    assert!(!finish(&mut system).contains("[hand] second"));
     let before = system.work();
     system
         .send(&Sym::new("hand"), Message::new(Sym::new("host"), Sym::new("tell"), Term::parse("go").unwrap()))

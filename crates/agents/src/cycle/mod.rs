@@ -78,6 +78,7 @@ impl<'c> Cycle<'c> {
                 self.settle();
                 if self.mind.waiting.locks == 0 && !self.atomic_is_ready() {
                     self.select_event();
+                    self.settle();
                 }
             }
             let may_run = self.mind.waiting.locks == 0 || self.atomic_is_ready();

@@ -47,7 +47,7 @@ impl System {
                 path.insert(receiver, wait);
                 receiver = wait.1;
             }
-            let Some((first, _, &wait)) = path.get_full(&receiver) else { continue };
+            let Some((first, (_, &wait))) = path.get_index_of(&receiver).zip(path.last()) else { continue };
             let cycle = [receiver].into_iter().chain(path.keys().skip(first).rev().copied());
             let names: Vec<_> =
                 cycle.filter_map(|own| Some(format!("`{}`", self.directory.name(own)?))).collect();

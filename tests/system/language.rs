@@ -18,6 +18,10 @@ fn beliefs_and_their_events() {
         ("+!go <- ++b; .print(after). +b <- .wait(5); .print(inside).", "after / inside"),
         ("p[source(x)]. p. +!go <- -p; ?p[source(S)]; .print(S).", "x"),
         ("p[source(x), source(y)]. +!go <- .print(.count(p[source(_)])).", "2"),
+        (
+            "r(N[t(T)]) :- N = a & T = 1. +!go <- .print(.count(r(a)), .count(r(a[t(1)])), .count(r(a[u]))).",
+            "110",
+        ),
         ("~p. +!go : ~p & not p <- .print(no).", "no"),
         ("+!go <- .namespace_get_prop(n, k, V, none); .print(V).", "none"),
     ]);
@@ -27,6 +31,8 @@ fn beliefs_and_their_events() {
 fn goals_return_their_results() {
     prints(&[
         ("+!go <- !double(2, X); .print(X). +!double(N, N * 2).", "4"),
+        ("k(3). +!go <- !add(2, X); !add(2, 5); .print([X]). +!add(N, N + K) : k(K).", "[5]"),
+        ("+!go <- !late(X); !same(Y, Y); .print(X, Y). +!late(A + 1) <- A = 1. +!same(Z, 3) <- Z > 2.", "23"),
         ("+!go <- ?age(X); .print(X). +?age(3).", "3"),
         ("+!go <- !fill([A, B]); .print(A, B). +!fill([1, X]) <- X = 2.", "12"),
         (
@@ -64,6 +70,8 @@ fn control_flow() {
         ("+!go <- (X = 1 |&| Y = 2); .print(X, Y).", "12"),
         ("+!go <- (.wait(1) ||| (.wait(9); .print(late))); .print(first).", "first"),
         ("+!go <- !!b; !a. @[atomic] +!a <- .wait(5); .print(a). +!b <- .wait(1); .print(b).", "a / b"),
+        ("+!go <- !!a; .wait(1); .print(.count(.intend(a)), .count(.desire(a))). +!a <- .suspend.", "01"),
+        ("+!go <- .set_random_seed(42); .print(math.random).", "0.7275636800328681"),
         ("+!go <- Steps = { .print(a); X = 1 }; Steps; .print(X).", "a / 1"),
     ]);
 }

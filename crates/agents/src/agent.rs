@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 use crate::cycle::Cycle;
 use crate::intention::{Event, Intention, Origin, Trigger};
 use crate::library::Library;
-use crate::plan::{hash_text, own_belief};
+use crate::plan::own_belief;
+use crate::random::Random;
 use crate::saved::Journal;
 use crate::waiting::Waiting;
 use crate::{Address, Bench, Host, Message, Program};
@@ -51,7 +52,7 @@ pub struct Agenda {
     pub(crate) ready: VecDeque<Box<Intention>>,
     /// The last number given to an intention, a ticket or a collection.
     pub(crate) serial: Cell<u64>,
-    pub(crate) random: Cell<u64>,
+    pub(crate) random: Random,
     /// Whether it has acted in the environment, and so may have percepts.
     pub(crate) present: bool,
     /// Whether some plan in progress may have a goal condition, or sub-plans.
@@ -114,8 +115,8 @@ impl Agent {
     /// An agent with its program's beliefs and goals, and these besides. Its random numbers depend on
     /// the seed and on its name.
     pub fn new(name: Sym, program: &Arc<Program>, seed: u64, beliefs: &[Term], goals: &[Term]) -> Self {
-        let random = Cell::new(fastrand::Rng::with_seed(seed).u64(..) ^ hash_text(name.as_str()));
-        let newborn = program.minds_sleep
+        let random = Random::of_agent(seed, &name);
+        let newborn = program.library.minds_sleep
             || !program.computed.is_empty()
             || goals.iter().chain(&program.goals).any(Term::has_expression);
         let mut agent = Self::with_agenda(name, program, Agenda { random, newborn, ..Agenda::default() });

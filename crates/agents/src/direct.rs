@@ -3,16 +3,16 @@
 //! Everything here is a short cut with no effect of its own. Where it gives `None`, the solver does the
 //! same job on the term as it was written, and also reports what is wrong.
 
-use obligo_logic::{Arith, Compare, Compound, MAX_DEPTH, Op, Step, Sym, Term, sym};
+use obligo_logic::{Arith, Compare, Compound, MAX_DEPTH, Op, Step, Sym, Term, VarName, sym};
 
-use crate::intention::has_source;
+use crate::intention::{Outputs, has_source};
 
 /// The most arguments of a literal that is built here, and the most numbers that a formula holds at once.
 const ROOM: usize = 8;
 
 /// The value of a variable.
 #[inline(always)]
-fn look(slots: &[Term], mut slot: u32) -> Option<&Term> {
+pub(crate) fn look(slots: &[Term], mut slot: u32) -> Option<&Term> {
     loop {
         match slots.get(slot as usize)? {
             Term::Var(next, _) => slot = *next,
@@ -87,7 +87,7 @@ impl Sum {
 /// A term whose value is ground.
 pub(crate) enum Value {
     Constant(Term),
-    Slot(u32),
+    Slot(u32, Option<VarName>),
     Sum(Sum),
     Literal(Sym, Box<[Value]>),
 }
@@ -95,7 +95,7 @@ pub(crate) enum Value {
 impl Value {
     fn of(term: &Term) -> Option<Self> {
         Some(match term {
-            Term::Var(slot, _) => Self::Slot(*slot),
+            Term::Var(slot, name) => Self::Slot(*slot, *name),
             Term::Compound(own)
                 if own.op() == Op::Literal && own.is_bare() && !own.negated() && !term.is_constant() =>
             {
@@ -111,17 +111,38 @@ impl Value {
     pub fn get(&self, slots: &[Term]) -> Option<Term> {
         match self {
             Self::Constant(value) => Some(value.clone()),
-            Self::Slot(slot) => look(slots, *slot).filter(|value| value.is_constant()).cloned(),
+            Self::Slot(slot, _) => match look(slots, *slot)? {
+                Term::Num(value) => Some(Term::Num(*value)),
+                Term::Atom(name) => Some(Term::Atom(name.clone())),
+                other => other.is_constant().then(|| other.clone()),
+            },
             Self::Sum(sum) => sum.get(slots).map(Term::Num),
-            Self::Literal(name, args) => build(name, args, slots, None),
+            Self::Literal(name, args) => build(name, args, |arg| arg.get(slots), None),
         }
+    }
+
+    /// The value of a goal. An argument that is a free variable gets the next number, and its slot is
+    /// added to `outputs`.
+    #[inline]
+    pub fn goal(&self, slots: &[Term], outputs: &mut Outputs) -> Option<Term> {
+        let Self::Literal(name, args) = self else { return self.get(slots) };
+        let value = |arg: &Self| match arg {
+            Self::Slot(slot, name)
+                if matches!(slots.get(*slot as usize), Some(Term::Any)) && !outputs.contains(slot) =>
+            {
+                outputs.push(*slot);
+                Some(Term::Var(outputs.len() as u32 - 1, *name))
+            }
+            _ => arg.get(slots),
+        };
+        build(name, args, value, None)
     }
 
     /// The value of a literal, with an annotation.
     #[inline]
     pub fn annotated(&self, slots: &[Term], annotation: Term) -> Option<Term> {
         match self {
-            Self::Literal(name, args) => build(name, args, slots, Some(annotation)),
+            Self::Literal(name, args) => build(name, args, |arg| arg.get(slots), Some(annotation)),
             _ => self
                 .get(slots)
                 .filter(|own| own.is_literal() && !has_source(own))
@@ -130,11 +151,16 @@ impl Value {
     }
 }
 
-fn build(name: &Sym, args: &[Value], slots: &[Term], annotation: Option<Term>) -> Option<Term> {
+fn build(
+    name: &Sym,
+    args: &[Value],
+    mut value: impl FnMut(&Value) -> Option<Term>,
+    annotation: Option<Term>,
+) -> Option<Term> {
     // Building the literal takes the items, and leaves nothing that needs dropping.
     let mut items = std::mem::ManuallyDrop::new([const { Term::Any }; ROOM]);
     for (at, arg) in args.iter().enumerate() {
-        let Some(value) = arg.get(slots) else {
+        let Some(value) = value(arg) else {
             items.iter_mut().for_each(Term::clear);
             return None;
         };
@@ -146,11 +172,29 @@ fn build(name: &Sym, args: &[Value], slots: &[Term], annotation: Option<Term>) -
         .filter(|own| own.depth() <= MAX_DEPTH)
 }
 
-/// Unifies the arguments of a pattern with ground ones, leaving no trail. Where it gives `None`, what it
-/// has bound is a part of the result.
+/// Unifies the arguments of a pattern with others, whose variables start at `base`, leaving no trail.
+/// Where it gives `None`, what it has bound is a part of the result.
 #[inline(always)]
-pub(crate) fn match_ground(slots: &mut [Term], pattern: &[Term], ground: &[Term]) -> Option<bool> {
-    for (wanted, given) in pattern.iter().zip(ground) {
+pub(crate) fn match_args(slots: &mut [Term], pattern: &[Term], given: &[Term], base: u32) -> Option<bool> {
+    for (wanted, given) in pattern.iter().zip(given) {
+        match (wanted, given) {
+            (Term::Var(slot, _), Term::Num(value))
+                if let Some(free @ Term::Any) = slots.get_mut(*slot as usize) =>
+            {
+                free.fill(Term::Num(*value));
+                continue;
+            }
+            (_, Term::Num(_) | Term::Atom(_)) => {}
+            (Term::Var(..) | Term::Num(_) | Term::Atom(_), Term::Var(slot, _)) => {
+                slots
+                    .get_mut((base + slot) as usize)
+                    .filter(|own| matches!(own, Term::Any))?
+                    .fill(wanted.clone());
+                continue;
+            }
+            _ if given.is_ground() => {}
+            _ => return None,
+        }
         let wanted = match wanted {
             Term::Var(slot, _) => match slots.get_mut(*slot as usize)? {
                 free @ Term::Any => {

@@ -77,6 +77,9 @@ pub(crate) struct Event {
     pub intention: Option<Box<Intention>>,
 }
 
+/// The slots of a caller that stand for the variables of its goal, in their order.
+pub(crate) type Outputs = SmallVec<[u32; 4]>;
+
 /// A plan in progress.
 ///
 /// A goal is passed down by copy. Its variables follow the plan's own in `slots`, and their values
@@ -91,7 +94,7 @@ pub(crate) struct Frame {
     /// The step that it is at, counted in the order of the plan's text.
     pub at: u32,
     /// The slots that wait for the variables of the running sub-goal.
-    pub outputs: SmallVec<[u32; 4]>,
+    pub outputs: Outputs,
     pub loops: Vec<Loop>,
     /// The position in the stack of the plan that this is a sub-plan of.
     pub scope: Option<u32>,

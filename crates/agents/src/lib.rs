@@ -31,6 +31,7 @@ mod library;
 mod message;
 mod plan;
 mod program;
+mod random;
 mod report;
 mod saved;
 mod view;

@@ -25,6 +25,8 @@ pub(crate) struct Library {
     pub has_meta_plans: bool,
     /// Whether some plan is for `+!kqml_received`.
     pub handles_messages: bool,
+    /// Whether some plan is for `+jag_sleeping` or `+jag_awaking`.
+    pub minds_sleep: bool,
 }
 
 /// The positions of the plans for one kind of event and one predicate.
@@ -101,6 +103,7 @@ impl Library {
         self.take_interest(plan);
         self.has_meta_plans |= plan.trigger.change == Change::State;
         self.handles_messages |= plan.trigger.literal.shape().0 == "kqml_received";
+        self.minds_sleep |= matches!(plan.trigger.literal.shape().0, "jag_sleeping" | "jag_awaking");
         let (op, literal) = (plan.trigger.op(), &plan.trigger.literal);
         let Some(name) = literal.name().filter(|_| literal.is_literal()) else {
             match self.general.iter_mut().find(|(own, _)| *own == op) {

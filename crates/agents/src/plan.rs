@@ -105,21 +105,36 @@ pub(crate) fn steps_of(body: &Term) -> Vec<Term> {
 impl Plan {
     /// Compiles a plan term; `None` if it is not one.
     pub fn compile(term: Term, place: Option<Place>) -> Option<Self> {
+        Self::compile_within(term, place, false)
+    }
+
+    /// Sub-plans share their slots with the plan around them, so neither can be given more.
+    fn compile_within(term: Term, place: Option<Place>, is_sub_plan: bool) -> Option<Self> {
         let (Some(Op::Plan), [label, trigger, context, body, until, sub_plans]) = (term.op(), term.args())
         else {
             return None;
         };
-        let trigger = Trigger::spelt(trigger)?;
+        let (mut trigger, mut equations) = (Trigger::spelt(trigger)?, Vec::new());
         let (mut steps, mut shared) = (Vec::new(), Vec::new());
         lay_out(&steps_of(body), END, &mut steps);
-        let compile_inner = |inner: &Term| Self::compile(inner.clone(), place.clone()).map(PlanRef::own);
+        let compile_inner =
+            |inner: &Term| Self::compile_within(inner.clone(), place.clone(), true).map(PlanRef::own);
         let sub_plans: Vec<_> = sub_plans.items().iter().filter_map(compile_inner).collect();
         if !sub_plans.is_empty() {
             [&trigger.literal, context]
                 .iter()
                 .for_each(|part| part.visit_variables(&mut |slot, _| shared.push(slot)));
         }
-        let (guards, context) = Test::leading(context);
+        if trigger.literal.is_literal()
+            && trigger.literal.has_expression()
+            && sub_plans.is_empty()
+            && !is_sub_plan
+        {
+            (trigger.literal, equations) = trigger.literal.without_expressions(term.width() as u32);
+        }
+        let width = (term.width() + equations.len()) as u32;
+        let conditions = context.conjuncts().into_iter().filter(|part| **part != atom!("true")).cloned();
+        let (guards, context) = Test::leading(&Term::conjunction(conditions.chain(equations)));
         Some(Self {
             hash: hash_text(&term.edit(|parts| parts.args[0] = Term::Nil).to_string())
                 ^ u64::from(is_atomic(label)),
@@ -129,7 +144,7 @@ impl Plan {
             context: context.filter(|context| *context != atom!("true")),
             until: Some(until.clone()).filter(|until| *until != Term::Nil),
             steps: steps.into(),
-            width: term.width() as u32,
+            width,
             atomic: is_atomic(label),
             sub_plans: (!sub_plans.is_empty()).then(|| Library::of(sub_plans, &[])),
             shared: shared.into(),

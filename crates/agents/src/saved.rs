@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 use crate::agent::{Agenda, Mind};
 use crate::intention::{Intention, Origin};
 use crate::library::Library;
-use crate::plan::{PlanRef, hash_text};
+use crate::plan::PlanRef;
+use crate::random::Random;
 use crate::waiting::{Parked, Timer, Wait};
 use crate::{Agent, Program};
 
@@ -76,7 +77,7 @@ impl Saved {
     pub(crate) fn for_clone(mut self, name: Sym) -> Self {
         let agenda = &mut self.agenda;
         (agenda.mail, agenda.notices, agenda.present) = Default::default();
-        agenda.random.set(agenda.random.get() ^ hash_text(name.as_str()));
+        agenda.random = Random::of_agent(agenda.random.next(), &name);
         self.parked
             .retain(|_, own| !matches!(own.wait, Wait::Reply(_) | Wait::Answers { .. } | Wait::Room(_)));
         for own in self.intentions().filter(|own| matches!(own.origin, Origin::Question(..) | Origin::Test)) {

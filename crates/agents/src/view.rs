@@ -8,7 +8,7 @@ use obligo_logic::{
 
 use crate::actions::{self, Code};
 use crate::agent::Mind;
-use crate::direct::{Test, match_ground};
+use crate::direct::{Test, match_args};
 use crate::intention::Intention;
 use crate::plan::Plan;
 use crate::{CustomAction, Host, Program};
@@ -25,7 +25,7 @@ pub(crate) struct View<'v> {
 }
 
 impl View<'_> {
-    #[inline]
+    #[inline(always)]
     fn may_perceive(&self, goal: &Term) -> bool {
         if self.mind.agenda.present {
             !goal.is_literal() || self.host.environment.may_show(goal)
@@ -50,7 +50,7 @@ impl View<'_> {
                     {
                         Some([]) => Some(false),
                         Some([only]) if only.is_literal() && only.is_ground() => {
-                            match_ground(slots, goal.args(), only.args())
+                            match_args(slots, goal.args(), only.args(), 0)
                         }
                         _ => None,
                     }
@@ -167,10 +167,7 @@ impl World for View<'_> {
     }
 
     fn random(&self) -> Result<u64, Fault> {
-        let mut stream = fastrand::Rng::with_seed(self.mind.agenda.random.get());
-        let bits = stream.u64(..);
-        self.mind.agenda.random.set(stream.get_seed());
-        Ok(bits)
+        Ok(self.mind.agenda.random.next())
     }
 
     fn collection_id(&self) -> Result<u64, Fault> {

@@ -42,6 +42,9 @@ struct Table {
     open: (Chain, Links),
     indexes: Indexes,
     turn: i64,
+    /// Whether its first facts all differed in their first argument. Facts are then found by an index
+    /// on that alone, which most queries want too, for as long as few share one.
+    keyed: bool,
 }
 
 /// A list that grows behind a shared reference, since queries build indexes.
@@ -101,8 +104,12 @@ impl Table {
         } else if shape.is_empty() {
             (self.ground.0, &self.ground.1)
         } else {
-            let index = self.index(shape);
-            (index.get(&shape.key_of(fact)?, &self.rows), &index.links)
+            let by = |shape: Shape| {
+                let index = self.index(shape);
+                Some((index.get(&shape.key_of(fact)?, &self.rows), &index.links))
+            };
+            let by_first = self.keyed.then(|| by(Shape::whole(1))).flatten();
+            by_first.filter(|(chain, _)| chain.len <= 4).or_else(|| by(shape))?
         };
         walk(chain, links).find(|row| self.rows[*row as usize].same_but_annotations(fact))
     }
@@ -338,7 +345,10 @@ impl Relation {
                 let empty = || (Chain::EMPTY, Links::default());
                 let (rows, ranks, free) = (Vec::new(), Vec::new(), Vec::new());
                 let indexes = Indexes::default();
-                let mut table = Table { rows, ranks, free, ground: empty(), open: empty(), indexes, turn: 0 };
+                let firsts = || clauses.iter().map(|own| own.args().first());
+                let keyed = firsts().enumerate().all(|(at, own)| firsts().take(at).all(|other| other != own));
+                let mut table =
+                    Table { rows, ranks, free, ground: empty(), open: empty(), indexes, turn: 0, keyed };
                 clauses.drain(..).for_each(|earlier| table.insert(earlier, End::Back));
                 table.insert(clause, end);
                 self.0 = Repr::Large(Box::new(table));

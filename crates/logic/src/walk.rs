@@ -153,9 +153,16 @@ impl Term {
 
     /// A rule that is ready to be stored: an expression in its head is computed after its body.
     pub fn rule(head: &Term, body: Term) -> Self {
-        let mut width = head.width().max(body.width()) as u32;
-        let mut formulas = vec![body];
-        let head = head.map_children(|arg| {
+        let width = head.width().max(body.width()) as u32;
+        let (head, equations) = head.without_expressions(width);
+        Self::operator(Op::Rule, [head, Self::conjunction([body].into_iter().chain(equations))]).renumbered()
+    }
+
+    /// A literal with a new variable, from slot `width` on, for each part that has an expression in it, and
+    /// the equations that give those their values.
+    pub fn without_expressions(&self, mut width: u32) -> (Self, Vec<Self>) {
+        let mut formulas = Vec::new();
+        let head = self.map_children(|arg| {
             if !arg.has_expression() {
                 return arg.clone();
             }
@@ -164,7 +171,7 @@ impl Term {
             formulas.push(Self::operator(Op::Compare(crate::Compare::Unify), [result.clone(), arg.clone()]));
             result
         });
-        Self::operator(Op::Rule, [head, Self::conjunction(formulas)]).renumbered()
+        (head, formulas)
     }
 
     /// The head of a rule, or the term itself.

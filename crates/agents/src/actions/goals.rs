@@ -13,20 +13,20 @@ pub(super) const ACTIONS: &[Action] = &[
     query(
         ".intend(Goal[, Id])",
         1..=2,
-        "A goal that has a plan in progress.",
-        |view, solver, args, base, next| pursued(view, solver, (args, base), next),
+        "A goal that has a plan in progress, and is not suspended.",
+        |view, solver, args, base, next| pursued(view, solver, (args, base, false), next),
     ),
     query(
         ".desire(Goal[, Id])",
         1..=2,
-        "A goal that is intended, or still waits for a plan.",
+        "A goal that is intended or suspended, or still waits for a plan.",
         |view, solver, args, base, next| {
             let agenda = &view.mind.agenda;
             let posted = agenda.events.iter().chain(&agenda.held).filter(|event| event.trigger.is_desire());
             let rows = posted.map(|event| {
                 Term::pair(event.trigger.full(), number(event.intention.as_ref().map_or(0, |own| own.id)))
             });
-            Ok(answer(solver, (args, base), rows, next)? || pursued(view, solver, (args, base), next)?)
+            Ok(answer(solver, (args, base), rows, next)? || pursued(view, solver, (args, base, true), next)?)
         },
     ),
     query(
@@ -164,17 +164,21 @@ fn goals(intention: &Intention) -> impl Iterator<Item = &Frame> {
 fn pursued<'w>(
     view: &View<'_>,
     solver: &mut Solver<'w>,
-    call: (&[Term], u32),
+    (args, base, with_suspended): (&[Term], u32, bool),
     next: Next<'_, 'w>,
 ) -> Outcome {
     let current = view.current_intention(solver);
-    let wanted = solver.quoted(&call.0[0], call.1)?;
+    let wanted = solver.quoted(&args[0], base)?;
     let name = wanted.name().filter(|_| wanted.is_literal());
-    let rows = current.iter().chain(view.mind.intentions()).flat_map(|own| {
-        let likely = goals(own).filter(move |frame| name.is_none() || frame.trigger.literal.name() == name);
-        likely.map(|frame| Term::pair(frame.goal(), number(own.id)))
-    });
-    answer(solver, call, rows, next)
+    let rows =
+        current.iter().chain(view.mind.intentions()).filter(|own| with_suspended || !own.suspended).flat_map(
+            |own| {
+                let likely =
+                    goals(own).filter(move |frame| name.is_none() || frame.trigger.literal.name() == name);
+                likely.map(|frame| Term::pair(frame.goal(), number(own.id)))
+            },
+        );
+    answer(solver, (args, base), rows, next)
 }
 
 fn stack(view: &View<'_>, intention: &Intention) -> Term {

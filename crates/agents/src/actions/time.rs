@@ -6,6 +6,7 @@ use obligo_logic::{Fault, Op, Subject, Term, atom, parse_duration};
 use super::{Action, Code, command, give, milliseconds, trigger};
 use crate::cycle::{Cycle, Flow, Stepped, without_variables};
 use crate::intention::{Intention, Trigger};
+use crate::random::Random;
 use crate::waiting::{Timer, Wait};
 
 pub(super) const ACTIONS: &[Action] = &[
@@ -52,10 +53,10 @@ pub(super) const ACTIONS: &[Action] = &[
     command(
         ".set_random_seed(N)",
         1..=1,
-        "Restarts the agent's random numbers from a seed.",
+        "Restarts the agent's random numbers from a seed, which gives the numbers that it gives in Jason.",
         |cycle, _, args| {
             let seed = args[0].as_number().ok_or_else(|| Fault::expected("a number", &args[0]))?;
-            cycle.mind.agenda.random.set(seed as i64 as u64);
+            cycle.mind.agenda.random = Random::with_seed(seed as i64 as u64);
             Ok(Flow::Next)
         },
     ),

@@ -2,14 +2,13 @@
 
 use obligo_artifacts::Request;
 use obligo_logic::{Change, End, Fault, Op, Solver, Step, Subject, Term, Terms, Time, atom, sym};
-use smallvec::SmallVec;
 
 use super::Cycle;
 use crate::actions::{Action, Code};
 use crate::agent::MAX_INTENTIONS;
-use crate::direct::Shortcut;
+use crate::direct::{Shortcut, Value, look};
 use crate::host::empty;
-use crate::intention::{Cause, Frame, Intention, Origin, Trigger};
+use crate::intention::{Cause, Frame, Intention, Origin, Outputs, Trigger};
 use crate::plan::{END, Kind, Node, Plan, PlanRef};
 use crate::waiting::{Timer, Wait};
 use crate::{Address, Effect, Message, Service};
@@ -34,14 +33,21 @@ pub(crate) type Stepped = Result<Flow, Box<Cause>>;
 
 /// A term of a frame with variables of its own, and the frame's slot for each of them.
 #[inline]
-pub(super) fn detach(value: Term) -> (Term, SmallVec<[u32; 4]>) {
-    let mut slots = SmallVec::new();
+pub(super) fn detach(value: Term) -> (Term, Outputs) {
+    let mut slots = Outputs::new();
     value.visit_variables(&mut |slot, _| {
         if !slots.contains(&slot) {
             slots.push(slot);
         }
     });
     (value.renumbered(), slots)
+}
+
+/// The compiled literal of a step that adds a goal or a belief, and the frame that has its variables.
+#[inline]
+fn compiled<'a>(node: &'a Node, intention: &'a mut Intention) -> Option<(&'a Value, &'a mut Frame)> {
+    let Some(Shortcut::Literal(literal)) = &node.shortcut else { return None };
+    Some((literal, intention.frames.last_mut()?))
 }
 
 impl Cycle<'_> {
@@ -125,19 +131,6 @@ impl Cycle<'_> {
         }
     }
 
-    /// The literal of a step that adds a goal or a belief, if its short cut gives it.
-    #[inline]
-    fn ground_literal(&mut self, intention: &Intention, node: &Node, is_belief: bool) -> Option<Term> {
-        let (Some(Shortcut::Literal(literal)), Some(top)) = (&node.shortcut, intention.frames.last()) else {
-            return None;
-        };
-        if is_belief {
-            literal.annotated(&top.slots, self.bench.source(&sym!("self")))
-        } else {
-            literal.get(&top.slots)
-        }
-    }
-
     #[inline]
     fn step(&mut self, intention: &mut Intention, node: &Node, kind: Kind, term: &Term) -> Stepped {
         match kind {
@@ -150,7 +143,11 @@ impl Cycle<'_> {
             Kind::Operate => self.operate(intention, term),
             Kind::Indirect | Kind::Step(Step::Do) => self.run_variable(intention, node, term),
             Kind::Step(Step::Achieve) => {
-                let goal = match self.ground_literal(intention, node, false) {
+                let direct = compiled(node, intention).and_then(|(goal, top)| {
+                    top.outputs.clear();
+                    goal.goal(&top.slots, &mut top.outputs)
+                });
+                let goal = match direct {
                     Some(goal) => Trigger::own(Change::Add, Subject::Achieve, goal),
                     None => self.sub_goal(intention, Subject::Achieve, term)?,
                 };
@@ -158,7 +155,7 @@ impl Cycle<'_> {
                 Ok(Flow::Post(goal))
             }
             Kind::Step(Step::Spawn) => {
-                let ground = self.ground_literal(intention, node, false);
+                let ground = compiled(node, intention).and_then(|(goal, top)| goal.get(&top.slots));
                 let goal = ground.map_or_else(|| self.literal(intention, term), Ok)?.renumbered();
                 self.spawn(Trigger::own(Change::Add, Subject::Achieve, goal))
             }
@@ -166,7 +163,9 @@ impl Cycle<'_> {
             Kind::Step(
                 sign @ (Step::Add | Step::AddFirst | Step::AddLast | Step::AddApart | Step::Replace),
             ) => {
-                let belief = match self.ground_literal(intention, node, true) {
+                let direct = compiled(node, intention)
+                    .and_then(|(belief, top)| belief.annotated(&top.slots, self.bench.source(&sym!("self"))));
+                let belief = match direct {
                     Some(belief) => belief,
                     None => match self.in_frame(intention, |solver, _| solver.value(term, 0))? {
                         plan if plan.op() == Some(Op::Plan) => {
@@ -216,7 +215,7 @@ impl Cycle<'_> {
         term: &Term,
     ) -> Result<Trigger, Fault> {
         let mut goal = self.literal(intention, term)?;
-        if let Some(top) = intention.frames.last_mut().filter(|_| goal.width() > 0) {
+        if let Some(top) = intention.frames.last_mut() {
             (goal, top.outputs) = detach(goal);
         }
         Ok(Trigger::own(Change::Add, subject, goal))
@@ -364,8 +363,7 @@ impl Cycle<'_> {
     /// Returns from the plans that have ended. Gives the intention back unless that was its last.
     #[inline]
     fn clear_finished(&mut self, mut intention: Box<Intention>) -> Option<Box<Intention>> {
-        loop {
-            let [below @ .., top] = &mut intention.frames[intention.floor..] else { break };
+        while let [below @ .., top] = &mut intention.frames[intention.floor..] {
             if !top.has_ended() {
                 return Some(intention);
             }
@@ -390,10 +388,21 @@ impl Cycle<'_> {
 
     /// Gives a caller the values that a plan has found for the variables of its goal.
     fn copy_results(&mut self, callee: &mut Frame, caller: &mut Frame) {
+        let plain = |slot| look(&callee.slots, slot).filter(|value| value.is_constant());
+        if (callee.base..).zip(&caller.outputs).all(|(slot, _)| plain(slot).is_some()) {
+            for (slot, output) in (callee.base..).zip(&caller.outputs) {
+                caller.slots[*output as usize] = plain(slot).cloned().unwrap_or_default();
+            }
+            return;
+        }
         let variables = (callee.base..).zip(&caller.outputs).map(|(slot, _)| Term::Var(slot, None));
         std::mem::swap(&mut callee.slots, &mut self.bench.bindings.slots);
         let values: Terms = self.solve(None, |solver: &mut Solver<'_>, _| {
-            variables.map(|variable| solver.quoted(&variable, 0).unwrap_or_default()).collect()
+            variables
+                .map(|variable| {
+                    solver.value(&variable, 0).or_else(|_| solver.quoted(&variable, 0)).unwrap_or_default()
+                })
+                .collect()
         });
         std::mem::swap(&mut callee.slots, &mut self.bench.bindings.slots);
         super::control::assign(&mut caller.slots, &caller.outputs, values);

@@ -127,7 +127,9 @@ impl Cycle<'_> {
         for (_, frame) in intention.stack().rev().filter(|(_, frame)| !frame.inline) {
             self.goal_ended(&frame.trigger, sym!("dropped"));
         }
-        match intention.origin {
+        let origin = intention.origin.clone();
+        self.bench.return_intention(intention);
+        match origin {
             Origin::Branch(ticket) => self.join(ticket, None),
             Origin::Question(asker, thread) => {
                 self.answer(&asker, thread, sym!("untell"), Term::boolean(false))

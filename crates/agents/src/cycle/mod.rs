@@ -131,7 +131,7 @@ impl<'c> Cycle<'c> {
             }
         }
         let signal = Op::trigger(Change::Add, Subject::Belief);
-        if self.program.minds_sleep && !self.mind.agenda.sleeping {
+        if self.library().minds_sleep && !self.mind.agenda.sleeping {
             self.mind.agenda.sleeping = true;
             if self.library().names(signal, sym!("jag_sleeping"), 0) {
                 self.post(Trigger::new(Change::Add, Subject::Belief, atom!("jag_sleeping")));

@@ -2,10 +2,10 @@
 
 use std::slice::from_ref;
 
-use obligo_logic::{Change, Compound, Op, Outcome, Solver, Subject, Term, sym};
+use obligo_logic::{Change, Compound, Fault, Op, Outcome, Solver, Subject, Term, sym};
 
 use super::Cycle;
-use crate::direct::match_ground;
+use crate::direct::match_args;
 use crate::intention::{Cause, Event, Frame, Intention, Origin, Trigger};
 use crate::library::Library;
 use crate::plan::{END, Head, Plan, PlanRef};
@@ -18,7 +18,7 @@ const MAX_FRAMES: usize = 1_000_000;
 pub(super) struct Choice(PlanRef, Option<u32>);
 
 /// The plans whose trigger or context could not be evaluated.
-type Faults = Vec<(PlanRef, obligo_logic::Fault)>;
+type Faults = Option<Vec<(PlanRef, Fault)>>;
 
 /// The frames whose sub-plans can be seen from the top of a stack, innermost first.
 fn scopes(frames: &[Frame], from: Option<u32>) -> impl Iterator<Item = u32> {
@@ -35,13 +35,13 @@ fn is_relevant(solver: &mut Solver<'_>, plan: &Plan, event: &Trigger, full: &mut
     let (pattern, literal) = (&plan.trigger.literal, &event.literal);
     let plain =
         literal.as_compound().is_none_or(|own: &Compound| !own.negated() && own.namespace().is_none());
-    if plain && literal.is_ground() && !matches!(plan.head, Head::Whole) {
+    if plain && !matches!(plan.head, Head::Whole) {
         let slots = &mut solver.bindings.slots;
-        match (match_ground(slots, pattern.args(), literal.args()), &plan.head, &event.source) {
+        match (match_args(slots, pattern.args(), literal.args(), plan.width), &plan.head, &event.source) {
             (Some(false), ..) => return Ok(false),
             (Some(true), Head::Bare, _) => return Ok(true),
             (Some(true), Head::Sourced(wanted), Some(source)) => {
-                if let Some(fits) = match_ground(slots, from_ref(wanted), &[source.into()]) {
+                if let Some(fits) = match_args(slots, from_ref(wanted), &[source.into()], 0) {
                     return Ok(fits);
                 }
             }
@@ -99,7 +99,7 @@ impl View<'_> {
             match applies {
                 Ok(true) => return Some(reference.clone()),
                 Ok(false) => {}
-                Err(fault) => faults.push((reference.clone(), fault)),
+                Err(fault) => faults.get_or_insert_default().push((reference.clone(), fault)),
             }
         }
         None
@@ -116,7 +116,7 @@ impl Cycle<'_> {
         depth: usize,
         outer: bool,
     ) -> Option<Choice> {
-        let mut faults = Vec::new();
+        let mut faults = None;
         let mut choice = None;
         if let Some(own) = intention.filter(|_| self.mind.agenda.has_scopes) {
             choice = self.choose_sub_plan(event, own, depth, &mut faults);
@@ -128,7 +128,7 @@ impl Cycle<'_> {
                     .map(|plan| Choice(plan, None))
             });
         }
-        if !faults.is_empty() {
+        if let Some(faults) = faults {
             self.pass_over(event, &faults);
         }
         choice
@@ -168,7 +168,7 @@ impl Cycle<'_> {
     }
 
     #[cold]
-    fn pass_over(&mut self, event: &Trigger, faults: &Faults) {
+    fn pass_over(&mut self, event: &Trigger, faults: &[(PlanRef, Fault)]) {
         for (plan, fault) in faults {
             let message =
                 format!("a plan for `{}{}` was passed over: {fault}", event.op().symbol(), event.literal);

@@ -37,8 +37,6 @@ pub struct Program {
     rule_places: Vec<(Term, Place)>,
     /// The rule behind each registered function.
     pub(crate) functions: FxHashMap<Sym, Sym>,
-    /// Whether it has a plan for `+jag_sleeping` or `+jag_awaking`.
-    pub(crate) minds_sleep: bool,
     positions: OnceLock<FxHashMap<u64, u32>>,
 }
 
@@ -90,9 +88,6 @@ impl Program {
                 .extend(noticed.map(|belief| Trigger::new(Change::Add, Subject::Belief, belief)));
         }
         self.belief_events.reverse();
-        self.minds_sleep = [sym!("jag_sleeping"), sym!("jag_awaking")]
-            .into_iter()
-            .any(|name| self.library.names(addition, name, 0));
     }
 }
 

@@ -57,7 +57,15 @@ impl Bindings {
                 core.is_some_and(|core| self.unify_within(&a.args()[0], lb, &core, rb, room))
                     && self.unify_extras(&with_namespace_of(a, right), lb, right, rb, room)
             }
-            (_, Term::Compound(b)) if b.op() == Op::Variable => self.unify_unlike(right, rb, left, lb, room),
+            (_, Term::Compound(b)) if b.op() == Op::Variable && b.annotations().is_empty() => {
+                self.unify_unlike(right, rb, left, lb, room)
+            }
+            (_, Term::Compound(b)) if b.op() == Op::Variable => {
+                let any =
+                    right.edit(|parts| (parts.annotations, parts.tail) = (Terms::new(), Some(Term::Any)));
+                self.unify_unlike(&any, rb, left, lb, room)
+                    && self.unify_within(&notes(left), lb, &notes(right), rb, room)
+            }
             (Term::Compound(a), Term::Atom(name)) => {
                 a.is_annotated_atom(name) && self.unify_extras(a, lb, right, rb, room)
             }
@@ -99,6 +107,13 @@ impl Bindings {
         };
         self.unify_all(&a, lb, &b, rb, room)
     }
+}
+
+/// The annotations of a term, on a name that is always the same.
+fn notes(term: &Term) -> Term {
+    let tail = term.as_compound().and_then(Compound::tail).cloned();
+    DEFAULT
+        .edit(|parts| (parts.annotations, parts.tail) = (term.annotations().iter().cloned().collect(), tail))
 }
 
 /// What the variable in `pattern` stands for: the literal without what the pattern spells out.

@@ -81,7 +81,7 @@ impl State {
                 self.agents.insert(address, *agent);
             }
             Change::Agent(address, change) => {
-                drop(self.agents.entry(address).and_modify(|agent| agent.apply(change)))
+                self.agents.entry(address).and_modify(|agent| agent.apply(change));
             }
             Change::Ended(address) => {
                 let Some(agent) = self.agents.remove(&address) else { return };

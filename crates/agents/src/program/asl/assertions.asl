@@ -36,3 +36,11 @@ test::same(A, B) :- A == B | (.list(A) & .list(B) & not (.member(X, A) & not .me
       for (.range(_, 1, Times)) { !Goal; }
       .nano_time(End);
       Mean = (End - Start) / Times / 1000.
+
+// A blank agent, which keeps its creator told of whether it is idle.
++!create_mock_agent(Name)
+   <- .create_agent(Name); .my_name(Owner);
+      .send(Name, tellHow, [{ +jag_sleeping <- .send(Owner, tell, sleeping(Name)) },
+                            { +jag_awaking <- .send(Owner, untell, sleeping(Name)) }]).
+
++!wait_idle(Name) <- .wait(not sleeping(Name), 300, _); .wait(sleeping(Name)).

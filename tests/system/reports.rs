@@ -33,6 +33,20 @@ fn what_would_fail() {
 }
 
 #[test]
+fn what_nobody_believes() {
+    let ann = "stock(tea, 3).\nlow(Item) :- stok(Item, 0).\n+!a : stock(tea) & told & given & play(_, _, _) <- ?price(_).\n\
+               +!b <- +ready; .wait(redy); .count(level(_), _).\n+?price(1).\n+gone : gone.";
+    let files = [
+        ("main.jcm", "mas m { agent ann { beliefs: given }  agent bob  workspace w { artifact t: Tank() } }"),
+        ("ann.asl", ann),
+        ("bob.asl", "+!c <- .send(ann, tell, told)."),
+        ("Tank.rhai", "// It shows its level.\nfn init() {}"),
+    ];
+    let project = crate::support::project(&files);
+    assert_snapshot!(shown(project.check(&mut project.system(Options::default()))));
+}
+
+#[test]
 fn a_failure_shows_its_goal_stack() {
     let program = "!cook(soup).\n+!cook(Dish) <- Portions = 4;\n    !weigh(Dish, Portions).\n+!weigh(What, N) <- ?scales(What, N).";
     assert_snapshot!(finish(&mut agents(&[("ann", program)])));

@@ -238,6 +238,13 @@ impl Agent {
             }
     }
 
+    /// Whether it has nothing to do, waits for no time, and has never acted in the environment.
+    #[inline]
+    pub fn is_at_rest(&self) -> bool {
+        let Mind { agenda, waiting, .. } = &self.mind;
+        self.backlog() == 0 && !agenda.present && !agenda.newborn && !waiting.has_alarms()
+    }
+
     /// How many messages, percepts, events and runnable intentions it has.
     #[inline]
     pub fn backlog(&self) -> usize {

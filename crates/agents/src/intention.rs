@@ -21,9 +21,9 @@ pub(crate) struct Trigger {
     pub source: Option<Sym>,
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn has_source(literal: &Term) -> bool {
-    literal.annotation(&sym!("source")).is_some()
+    literal.as_compound().is_some_and(|own| !own.is_bare()) && literal.annotation(&sym!("source")).is_some()
 }
 
 impl Trigger {

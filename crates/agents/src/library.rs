@@ -56,7 +56,7 @@ pub(crate) fn key(arg: &Term) -> Option<Term> {
 }
 
 impl Bucket {
-    #[inline]
+    #[inline(always)]
     fn is_for(&self, op: Op, literal: &Term) -> bool {
         self.op == op
             && literal.name() == Some(&self.predicate.name)
@@ -159,9 +159,13 @@ impl Library {
             .for_each(|inner| self.take_interest(inner.get(&[])));
     }
 
-    #[inline]
+    #[inline(always)]
     fn bucket(&self, op: Op, literal: &Term) -> Option<&Bucket> {
-        self.buckets.find(Predicate::code_of(literal), |own| own.is_for(op, literal))
+        let (name, arity) = (literal.name()?, literal.args().len());
+        let mut likely = self.buckets.iter_hash(Predicate::code_of(literal));
+        likely.find(|own| {
+            own.op == op && own.predicate.name == *name && usize::from(own.predicate.arity) == arity
+        })
     }
 
     #[inline]

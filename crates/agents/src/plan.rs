@@ -43,6 +43,12 @@ pub(crate) struct Place {
     pub line: usize,
 }
 
+impl Place {
+    pub fn is_built_in(&self) -> bool {
+        self.source.name.starts_with('$')
+    }
+}
+
 /// How much of an event a trigger looks at.
 pub(crate) enum Head {
     /// The arguments.
@@ -180,7 +186,7 @@ impl Plan {
 
     /// Whether it is one of ours, and not the user's.
     pub fn is_built_in(&self) -> bool {
-        self.place.as_ref().is_some_and(|place| place.source.name.starts_with('$'))
+        self.place.as_ref().is_some_and(Place::is_built_in)
     }
 
     /// If a step compares a variable that an earlier one has set to a constant, the place of that one.

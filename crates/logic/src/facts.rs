@@ -67,6 +67,7 @@ impl Predicate {
         }
     }
 
+    #[inline]
     fn covers_any(&self, literal: &Term) -> bool {
         self.names(literal) && literal.namespace().and_then(Term::name) == self.namespace.as_ref()
     }

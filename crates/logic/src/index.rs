@@ -150,6 +150,7 @@ fn hash(key: &Key<'_>) -> u64 {
 pub(crate) fn alike(a: &Term, b: &Term) -> bool {
     match (a, b) {
         (Term::Atom(a), Term::Atom(b)) => a == b,
+        (Term::Num(x), Term::Num(y)) => x == y || a == b,
         (Term::Compound(_), _) | (_, Term::Compound(_)) | (Term::List(..), Term::List(..)) => {
             composites_alike(a, b)
         }
@@ -248,11 +249,13 @@ impl Index {
     #[inline]
     fn is_for(shape: Shape, key: &Key<'_>, fact: &Term) -> bool {
         let mut paths = shape.0;
-        key.iter().all(|wanted| {
-            let path = paths as u16;
+        for wanted in key.iter() {
+            if !at_path(fact, paths as u16).is_some_and(|own| alike(own, wanted)) {
+                return false;
+            }
             paths >>= 16;
-            at_path(fact, path).is_some_and(|own| alike(own, wanted))
-        })
+        }
+        true
     }
 
     #[inline]

@@ -42,7 +42,7 @@ fn without_wildcards(term: &Term, width: &mut u32) -> Term {
 
 impl Cycle<'_> {
     /// A term that shares no set, map or queue with any other.
-    #[inline]
+    #[inline(always)]
     pub fn apart(&self, term: Term) -> Term {
         if term.has_collection() { self.unshared(&term) } else { term }
     }

@@ -58,6 +58,17 @@ impl Program {
         own.filter_map(|plan| Some((&plan.term, &plan.place.as_ref()?.source)))
     }
 
+    /// Its plans, rules, beliefs and goals. A plan or a rule of the user's has its file and its offset.
+    pub fn statements(&self) -> impl Iterator<Item = (&Term, Option<(&Arc<Source>, usize)>)> {
+        let plans = self.plans.iter().map(|plan| (&plan.term, plan.place.as_ref()));
+        let rules = self.rule_places.iter().map(|(rule, place)| (rule, Some(place)));
+        let placed = plans.chain(rules).map(|(term, place)| {
+            (term, place.filter(|place| !place.is_built_in()).map(|place| (&place.source, place.offset)))
+        });
+        let facts = self.beliefs.iter().filter(|belief| belief.is_literal());
+        placed.chain(facts.chain(&self.computed).chain(&self.goals).map(|term| (term, None)))
+    }
+
     /// The goals of the plans that are labelled `@[test]`, each once.
     pub fn tests(&self) -> Vec<Term> {
         let is_test =

@@ -82,6 +82,7 @@ impl Parts {
 
 impl Compound {
     /// The items are taken, and `_` is left in their places.
+    #[inline(always)]
     pub(super) fn assemble(op: Op, name: Sym, arity: usize, own: u8, place: u32, items: &mut [Term]) -> Term {
         let mut summary = Summary::around(items.iter());
         if op.quotes() {
@@ -182,7 +183,6 @@ impl Compound {
     }
 
     /// The same compound around other items that it [takes as they are](Self::takes_as_they_are).
-    #[inline]
     pub(crate) fn refilled(&self, items: &mut [Term]) -> Term {
         let Header { op, name, arity, summary, place } = self.header();
         Self::assemble(*op, name.clone(), usize::from(*arity), summary.contains & OWN, *place, items)

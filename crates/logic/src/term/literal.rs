@@ -29,7 +29,6 @@ impl Term {
     }
 
     /// A literal of `arity` arguments and then annotations, in any order. The items are taken.
-    #[inline]
     pub fn literal_from(name: Sym, arity: usize, items: &mut [Term]) -> Self {
         let annotations = items.get(arity..).unwrap_or_default();
         if items.is_empty() {
@@ -103,6 +102,7 @@ impl Term {
     }
 
     /// The arguments of the first annotation with this functor.
+    #[inline]
     pub fn annotation(&self, name: &Sym) -> Option<&[Term]> {
         self.annotations().iter().find(|annotation| annotation.name() == Some(name)).map(Self::args)
     }

@@ -1,5 +1,6 @@
 //! Projects: `.jcm` files, their checks, and how they become a running system.
 
+mod beliefs;
 mod blocks;
 mod duties;
 mod model;
@@ -69,7 +70,7 @@ impl Project {
             span: 0..0,
         };
         let agent = Agent { sources: vec![named(path.file_name())], ..Agent::new(named(path.file_stem())) };
-        let declared = Declarations { agents: vec![agent], ..Declarations::default() };
+        let declared = Declarations { agents: vec![agent], is_lone: true, ..Declarations::default() };
         Self { declared, files, settings: settings.to_vec() }
     }
 

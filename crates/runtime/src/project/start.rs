@@ -67,6 +67,7 @@ impl Project {
         }
         let programs = self.load_programs(system, &steps, findings);
         findings.extend(duties::without_plans(&self.declared, &specs, &steps.castings, &programs));
+        findings.extend(self.undefined_beliefs(&programs, system.environment()));
         Loaded { steps, programs }
     }
 

@@ -4,7 +4,7 @@ use obligo_agents::{Address, Effect, Host, Message};
 use obligo_artifacts::{Failure, Notice, Ticket};
 use obligo_logic::{Term, Time};
 
-use super::{Output, System};
+use super::{Output, Seat, System};
 
 impl System {
     /// When an agent, an artifact or the system itself next has something to do.
@@ -51,7 +51,13 @@ impl System {
     /// that none misses a percept.
     #[inline]
     pub(super) fn conclude(&mut self, agents: &[Address]) {
-        agents.iter().for_each(|address| self.review(*address));
+        for address in agents {
+            let Seat { agent, alarm, is_congested, .. } = &self.seats[*address as usize];
+            let is_at_rest = agent.as_ref().is_some_and(|agent| agent.is_at_rest());
+            if !is_at_rest || alarm.is_some() || *is_congested || self.stream.is_some() {
+                self.review(*address);
+            }
+        }
         for bench in 0..self.workers.used {
             let mut effects = std::mem::take(&mut self.workers.benches[bench].effects);
             effects.drain(..).for_each(|(address, effect)| self.apply(address, effect));
@@ -136,7 +142,7 @@ impl System {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn deliver(&mut self, receiver: Address, message: Message) {
         if let Some(agent) = &mut self.seats[receiver as usize].agent {
             agent.receive(message);

@@ -77,6 +77,62 @@ fn control_flow() {
 }
 
 #[test]
+fn a_for_sees_what_its_body_has_changed() {
+    let start = "job(a). job(b). job(c). free(1). free(2). +!go <- for (job(J) & free(W) & not got(J))";
+    prints(&[(
+        &format!("{start} {{ -free(W); +got(J); .print(J, W); }} .print(J)."),
+        "a1 / b2 / J<no-value>",
+    )]);
+}
+
+#[test]
+fn actions_on_goals_reach_all_that_belongs_to_them() {
+    prints(&[
+        (
+            "+!go <- !!w; .wait(1); ++b; .drop_all_desires; .print(.count(.desire(w))). +!w <- .wait(never). +b.",
+            "0",
+        ),
+        (
+            "+!go <- (.fail ||| (.wait(5); .print(second))); (.fail ||| .fail). -!go <- .print(both).",
+            "second / both",
+        ),
+        (
+            "+!go <- !!p; .wait(1); .suspend(p); .wait(9); .print(a); .resume(p). +!p <- (.wait(5); .print(b)) |&| true.",
+            "a / b",
+        ),
+        (
+            "+!go <- !!g; .wait(1); +e; .wait(1); +over; .print(ended). +!g <: over. { +e <- .wait(9); .print(late). }",
+            "ended",
+        ),
+        ("+!go <- +e; .print(body). { +e <- .wait(9); .print(inner). }", "inner / body"),
+        ("+!go <- !!g(1); !!g(2); .wait(1); .resume(g(_)). +!g(N) <- .suspend; .print(N).", "1"),
+        (
+            "+!go <- !g. +!g <- .fail. -!lib::g <- .print(no). -!~g <- .print(no). -!go <- .print(outer).",
+            "outer",
+        ),
+    ]);
+}
+
+#[test]
+fn plans_and_namespaces() {
+    prints(&[
+        (
+            "+!go <- P = { @k +!k <- .print(k) }; .add_plan(P, x); .add_plan(P, y); .remove_plan(k, y); !k; .print(.count(.relevant_plan({ +!k }, _))).",
+            "k / 1",
+        ),
+        ("b(1). +!go <- .belief(B); .print(B).", "b(1)[source(self)]"),
+        (
+            "{ begin namespace(n, local) } s(1). { end } s(2). +!go <- .findall(X, _::s(X), L); .print(L).",
+            "[2]",
+        ),
+        (
+            "+!go <- !n::a. +!b <- .print(outside). { begin namespace(n) } +!a <- .at(\"now\", { +!b }). { end }",
+            "outside",
+        ),
+    ]);
+}
+
+#[test]
 fn goal_patterns() {
     prints(&[
         (
@@ -84,7 +140,7 @@ fn goal_patterns() {
             "once / met",
         ),
         (
-            "+!go <- !!stop; !g. +!stop <- .wait(5); +no. -!go <- .print(given_up). { begin smc(g, no, dg(g)) } +!g <- .wait(9). { end }",
+            "+!go <- !!stop; !g. +!stop <- .wait(5); +no. -!go <- .print(given_up). { begin smc(g, no) } +!g <- .wait(9). { end }",
             "given_up",
         ),
         (

@@ -39,8 +39,8 @@ fn work(later_goals: usize, observers: usize, finished_goals: usize) -> u64 {
 }
 
 #[test]
-fn a_whole_step_costs_the_same_among_a_hundred_and_ten_thousand() {
-    let among_few = work(100, 100, 100);
-    assert!(among_few > 20);
-    assert_eq!([work(10_000, 100, 100), work(100, 10_000, 100), work(100, 100, 10_000)], [among_few; 3]);
+fn a_whole_step_costs_the_same_among_ten_and_ten_thousand() {
+    let among_ten = work(10, 10, 10);
+    assert!(among_ten > 20);
+    assert_eq!([work(10_000, 10, 10), work(10, 10_000, 10), work(10, 10, 10_000)], [among_ten; 3]);
 }

@@ -32,7 +32,7 @@ pub struct Agent {
 /// All of an agent that changes. Beliefs and plans are the program's own until they first do.
 pub(crate) struct Mind {
     pub name: Sym,
-    pub beliefs: Option<Box<Facts>>,
+    pub beliefs: Option<Facts>,
     pub library: Option<Box<Library>>,
     pub library_changed: bool,
     pub agenda: Agenda,
@@ -87,7 +87,7 @@ impl Agenda {
 impl Mind {
     #[inline]
     pub fn beliefs<'m>(&'m self, program: &'m Program) -> &'m Facts {
-        self.beliefs.as_deref().unwrap_or(&program.beliefs)
+        self.beliefs.as_ref().unwrap_or(&program.beliefs)
     }
 
     #[inline]
@@ -122,7 +122,7 @@ impl Agent {
         let mut agent = Self::with_agenda(name, program, Agenda { random, newborn, ..Agenda::default() });
         let beliefs: Vec<Term> = beliefs.iter().map(own_belief).collect();
         if !beliefs.is_empty() {
-            let own = agent.mind.beliefs.insert(Box::new(program.beliefs.clone()));
+            let own = agent.mind.beliefs.insert(program.beliefs.clone());
             beliefs.iter().rev().for_each(|belief| drop(crate::cycle::merge(own, belief.clone(), End::Back)));
         }
         let noticed = beliefs.into_iter().map(|belief| Trigger::new(Change::Add, Subject::Belief, belief));

@@ -52,11 +52,11 @@ pub enum Effect {
 /// internal action that asked.
 #[derive(Debug)]
 pub enum Service {
-    /// Start an agent from a file. A name that is only a suggestion is made unique, and returned.
+    /// Start an agent from a file. A name that is taken gets a number after it.
     Create {
         /// Its name.
         name: Sym,
-        /// Whether another name will do.
+        /// Whether the name is only a suggestion, and the final one is returned.
         suggested: bool,
         /// Its source, unless it starts empty.
         file: Option<String>,

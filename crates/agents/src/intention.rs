@@ -103,8 +103,8 @@ pub(crate) struct Frame {
     pub inline: bool,
 }
 
-/// A `for` or a `while` in progress.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A `while` in progress, or one level of a `for`. No binding outlasts a round.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Loop {
     pub at: u32,
     /// How many slots there were at its start, and which were free. Each round starts from there.
@@ -114,6 +114,9 @@ pub(crate) struct Loop {
     pub variables: SmallVec<[u32; 4]>,
     pub values: Vec<Term>,
     pub rounds: usize,
+    /// How many parts of the query come before this level's, and whether any come after.
+    pub level: u32,
+    pub has_more: bool,
 }
 
 impl Frame {

@@ -34,6 +34,8 @@ pub(crate) struct Library {
 struct Bucket {
     op: Op,
     predicate: Predicate,
+    /// The signs and namespaces of their triggers.
+    varieties: Vec<(bool, Option<Term>)>,
     all: Vec<u32>,
     index: Option<ArgumentIndex>,
 }
@@ -53,6 +55,11 @@ pub(crate) fn key(arg: &Term) -> Option<Term> {
         Term::Compound(literal) if literal.op() == Op::Literal => Some(literal.name().into()),
         _ => None,
     }
+}
+
+#[inline]
+fn variety(literal: &Term) -> (bool, Option<&Term>) {
+    literal.as_compound().map_or((false, None), |own| (own.negated(), own.namespace()))
 }
 
 impl Bucket {
@@ -123,7 +130,13 @@ impl Library {
             negated: false,
             namespace: None,
         };
-        let bucket = entry.or_insert(Bucket { op, predicate, all: Vec::new(), index: None }).into_mut();
+        let bucket = entry
+            .or_insert(Bucket { op, predicate, varieties: Vec::new(), all: Vec::new(), index: None })
+            .into_mut();
+        let own = (variety(literal).0, literal.namespace().cloned());
+        if !bucket.varieties.contains(&own) {
+            bucket.varieties.push(own);
+        }
         bucket.all.push(at);
         if bucket.all.len() >= MANY && bucket.all.len().is_power_of_two() {
             let on = |position: usize| {
@@ -192,7 +205,14 @@ impl Library {
     /// Whether some plan is for this kind of event and this predicate.
     #[inline]
     pub fn covers(&self, op: Op, literal: &Term) -> bool {
-        self.bucket(op, literal).is_some() || !self.general(op).is_empty()
+        let (negated, namespace) = variety(literal);
+        let fits = |own: &(bool, Option<Term>)| {
+            own.0 == negated
+                && (own.1.as_ref() == namespace
+                    || [own.1.as_ref(), namespace].into_iter().flatten().any(Term::is_variable))
+        };
+        self.bucket(op, literal).is_some_and(|bucket| bucket.varieties.iter().any(fits))
+            || !self.general(op).is_empty()
     }
 
     /// Whether some plan names this predicate in its trigger.
@@ -210,6 +230,9 @@ impl Library {
                 .filter(|own| own.op == op)
                 .map(|own| (own.predicate.name.as_str(), own.predicate.arity))
         };
+        if self.bucket(op, literal).is_some() {
+            return Some(format!("those for `{name}` have another namespace or negation"));
+        }
         let arity = known().filter(|(own, _)| *own == name).map(|(_, arity)| arity).min();
         let near =
             || nearest(name, known().map(|(own, _)| own)).map(|near| format!("did you mean `{near}`?"));

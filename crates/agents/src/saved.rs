@@ -166,7 +166,7 @@ impl Agent {
         running.chain(plans.iter_mut().flatten()).try_for_each(relink).ok_or(missing)?;
         let mut agent = Self::with_agenda(saved.name, program, saved.agenda);
         let mind = &mut agent.mind;
-        mind.beliefs = (saved.beliefs != program.beliefs).then(|| Box::new(saved.beliefs));
+        mind.beliefs = (saved.beliefs != program.beliefs).then_some(saved.beliefs);
         mind.library = plans.map(|plans| Box::new(Library::of(plans, &program.plans)));
         saved.parked.into_iter().for_each(|(ticket, parked)| mind.waiting.park(ticket, parked));
         saved

@@ -34,6 +34,11 @@ impl Predicate {
         })
     }
 
+    /// Whether its namespace is local to a file, so that no variable stands for it.
+    pub fn is_private(&self) -> bool {
+        self.namespace.as_ref().is_some_and(|name| name.as_str().starts_with('#'))
+    }
+
     /// The hash of a literal's predicate, found without making one. The namespace is left out.
     #[inline]
     pub fn code_of(literal: &Term) -> u64 {
@@ -168,7 +173,9 @@ impl Facts {
                 .relation(goal)
                 .map_or(Ok(false), |relation| relation.scan(solver, goal, base, visit));
         }
-        for (predicate, relation) in self.relations() {
+        let is_meant =
+            |own: &Predicate| !own.is_private() || goal.namespace().is_some_and(|space| !space.is_variable());
+        for (predicate, relation) in self.relations().into_iter().filter(|(own, _)| is_meant(own)) {
             if (!goal.is_literal() || predicate.names(goal))
                 && relation.scan(
                     solver,

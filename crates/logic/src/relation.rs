@@ -284,12 +284,6 @@ impl Relation {
         }
     }
 
-    /// Whether it has so many clauses that queries use an index.
-    #[inline]
-    pub fn is_indexed(&self) -> bool {
-        matches!(self.0, Repr::Large(_))
-    }
-
     /// The clauses, if they are too few for an index.
     #[inline]
     pub fn as_few(&self) -> Option<&[Term]> {

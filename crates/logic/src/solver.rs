@@ -257,7 +257,7 @@ impl<'w> Solver<'w> {
         let mark = self.bindings.mark();
         let stop = if clause.is_literal()
             && clause.is_ground()
-            && goal.as_compound().is_none_or(Compound::is_bare)
+            && goal.as_compound().map_or(!goal.is_variable(), Compound::is_bare)
         {
             self.bindings.unify_args(goal, base, clause, 0) && next(self)?
         } else {

@@ -164,10 +164,10 @@ impl Store {
         Ok(false)
     }
 
-    /// How many facts match a goal, if there are so many that an index tells it.
+    /// How many facts match a goal, if their relation can tell without a search.
     pub fn count_by_index(&self, predicate: u32, frame: &Frame<'_>, goal: &Term) -> Option<usize> {
         let definition = self.program.predicates.get(predicate);
-        let relation = self.listed(predicate, definition).filter(|relation| relation.is_indexed());
+        let relation = self.listed(predicate, definition);
         relation.filter(|_| definition.atoms.is_empty())?.count(frame, goal, 0)
     }
 

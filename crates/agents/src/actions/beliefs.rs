@@ -67,6 +67,7 @@ pub(super) const ACTIONS: &[Action] = &[
             let relations = view.mind.beliefs(view.program).relations();
             let used = relations
                 .into_iter()
+                .filter(|(own, _)| !own.is_private())
                 .filter_map(|(predicate, _)| predicate.namespace.as_ref().map(Term::from));
             let described = view.mind.agenda.properties.iter().map(|row| row.items()[0].clone());
             let all: BTreeSet<Term> = used.chain(described).chain([atom!("default")]).collect();

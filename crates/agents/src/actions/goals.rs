@@ -56,7 +56,12 @@ pub(super) const ACTIONS: &[Action] = &[
                 let state = match own.suspended {
                     true => atom!("suspended"),
                     false if runs => atom!("running"),
-                    false => atom!("waiting"),
+                    false => {
+                        let parked =
+                            view.mind.waiting.all().values().find(|parked| parked.intention.id == own.id);
+                        atom!("waiting")
+                            .with_annotations(parked.map(|parked| literal!("reason", parked.wait.reason())))
+                    }
                 };
                 let stack = if args.len() > 2 { stack(view, own) } else { Term::Nil };
                 Term::list([number(own.id), state, stack, Term::Any])
@@ -84,9 +89,14 @@ pub(super) const ACTIONS: &[Action] = &[
             then(move |cycle| cycle.set_suspended(true, goal.as_ref(), id))
         },
     ),
-    command(".resume(Goal)", 1..=1, "Lets suspended intentions for a goal go on.", |_, _, args| {
-        on_goal(args, |cycle, goal| cycle.set_suspended(false, Some(goal), None))
-    }),
+    command(
+        ".resume(Goal)",
+        1..=1,
+        "Lets the intentions for a goal go on. A pattern stands for the first suspended goal that fits it.",
+        |_, _, args| {
+            on_goal(args, |cycle, goal| cycle.set_suspended(false, Some(&cycle.first_suspended(goal)), None))
+        },
+    ),
     command(
         ".drop_intention[(Goal)]",
         0..=1,
@@ -113,14 +123,21 @@ pub(super) const ACTIONS: &[Action] = &[
             })
         },
     ),
-    command(".drop_all_intentions", 0..=0, "Drops all intentions, and what `.at` has set.", |_, _, _| {
-        then(drop_all_intentions)
-    }),
+    command(
+        ".drop_all_intentions",
+        0..=0,
+        "Drops all other intentions, and what `.at` has set.",
+        |_, own, _| {
+            let id = own.id;
+            then(move |cycle| drop_others(cycle, id))
+        },
+    ),
     command(".drop_all_events", 0..=0, "Drops all events.", |_, _, _| then(|cycle| cycle.drop_events(None))),
-    command(".drop_all_desires", 0..=0, "Drops all events and all intentions.", |_, _, _| {
-        then(|cycle| {
-            cycle.drop_events(None);
-            drop_all_intentions(cycle);
+    command(".drop_all_desires", 0..=0, "Also drops the events of all goals.", |_, own, _| {
+        let id = own.id;
+        then(move |cycle| {
+            cycle.drop_events(Some(&Term::Any));
+            drop_others(cycle, id);
         })
     }),
     command(".succeed_goal(Goal)", 1..=1, "Goes on as if the goal had been achieved.", |_, _, args| {
@@ -148,7 +165,15 @@ pub(super) const ACTIONS: &[Action] = &[
         ".fail[(Annotation, ...)]",
         0..=MANY,
         "Fails. Failure plans see the annotations.",
-        |_, _, args| Err(cause(sym!("ia_failed"), "`.fail` was called", args)),
+        |_, _, args| {
+            let (error, text) =
+                if args.is_empty() { (sym!("ia_failed"), "") } else { (sym!("internal_action"), "fail") };
+            let mut cause = cause(error, "`.fail` was called", args);
+            if args.iter().all(|note| note.shape().0 != "error_msg") {
+                cause.notes.push(literal!("error_msg", Term::string(text)));
+            }
+            Err(cause)
+        },
     ),
 ];
 
@@ -235,8 +260,8 @@ fn drop_goal(current: &Intention, args: &[Term], with_events: bool) -> Stepped {
     })
 }
 
-fn drop_all_intentions(cycle: &mut Cycle<'_>) {
-    cycle.drop_intentions(|_, _| true);
+fn drop_others(cycle: &mut Cycle<'_>, id: u64) {
+    cycle.drop_intentions(|_, own| own.id != id);
     let timers: Vec<_> = cycle.mind.waiting.timers().keys().copied().collect();
     timers.into_iter().for_each(|ticket| drop(cycle.mind.waiting.take_timer(ticket)));
 }
@@ -252,9 +277,6 @@ fn done(_: &mut Cycle<'_>, current: &mut Intention, args: &mut [Term]) -> Steppe
     then(move |cycle| {
         let found = cycle.extract(|_, own| at.filter(|at| own.id == id && *at < own.frames.len()));
         found.into_iter().for_each(|(own, at)| cycle.succeed_at(own, at));
-        cycle.drop_intentions(|_, own| {
-            own.origin == Origin::Reaction(id) && at.is_some_and(|at| own.floor > at)
-        });
     })
 }
 

@@ -32,7 +32,7 @@ pub(super) const ACTIONS: &[Action] = &[
     command(
         ".create_agent(Name[, File[, Options]])",
         1..=3,
-        "Starts an agent. A variable for the name gets a new one. The options name Java classes, and are ignored.",
+        "Starts an agent. A name that is taken gets `_1` or the like after it, and a variable gets a new name. The options name Java classes, and are ignored.",
         |_, _, args| {
             let suggested = args[0].is_variable();
             let name = match &args[0] {

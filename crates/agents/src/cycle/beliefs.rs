@@ -71,7 +71,7 @@ impl View<'_> {
 impl Cycle<'_> {
     #[inline]
     fn beliefs_mut(&mut self) -> &mut Facts {
-        self.mind.beliefs.get_or_insert_with(|| Box::new(self.program.beliefs.clone()))
+        self.mind.beliefs.get_or_insert_with(|| self.program.beliefs.clone())
     }
 
     #[inline]
@@ -176,10 +176,12 @@ impl Cycle<'_> {
 
     /// A plan for the event runs on the same intention, unless it is to be apart.
     #[inline]
-    fn follow(&mut self, trigger: Option<Trigger>, same_intention: bool) -> Flow {
+    fn follow(&mut self, intention: &Intention, trigger: Option<Trigger>, same_intention: bool) -> Flow {
         match trigger {
             Some(trigger) if same_intention && self.matters(&trigger) => {
-                if self.mind.agenda.has_scopes && !self.library().covers(trigger.op(), &trigger.literal) {
+                if self.mind.agenda.has_scopes
+                    && !self.is_covered(trigger.op(), &trigger.literal, &intention.frames)
+                {
                     self.post(trigger);
                     return Flow::Next;
                 }
@@ -205,12 +207,12 @@ impl Cycle<'_> {
     }
 
     #[inline]
-    pub(super) fn add_step(&mut self, belief: Term, sign: Step) -> Stepped {
+    pub(super) fn add_step(&mut self, intention: &Intention, belief: Term, sign: Step) -> Stepped {
         if sign == Step::Replace {
             self.make_way(&belief)?;
         }
         let trigger = self.add(belief, if sign == Step::AddLast { End::Back } else { End::Front });
-        Ok(self.follow(trigger, sign != Step::AddApart))
+        Ok(self.follow(intention, trigger, sign != Step::AddApart))
     }
 
     #[inline]
@@ -220,6 +222,9 @@ impl Cycle<'_> {
         term: &Term,
         same_intention: bool,
     ) -> Stepped {
+        if term.is_literal() && has_source(term) && !term.has_expression() && term.namespace().is_none() {
+            return self.delete_first(intention, term, same_intention);
+        }
         let value = self.in_frame(intention, |solver, _| solver.value(term, 0))?;
         match value.op() {
             Some(Op::Plan) => self.remove_plans(&value, &atom!("self")),
@@ -227,14 +232,16 @@ impl Cycle<'_> {
                 let rule = Self::storable(value)?;
                 self.beliefs_mut().remove(&rule).into_iter().for_each(|rule| self.journal(&rule, End::Front));
             }
-            _ => {
-                let pattern = own_belief(&as_literal(value)?);
-                let found = self.in_frame(intention, |solver, view| view.first_match(solver, &pattern))?;
-                let trigger = found.and_then(|(fact, named)| self.remove(fact, named));
-                return Ok(self.follow(trigger, same_intention));
-            }
+            _ => return self.delete_first(intention, &own_belief(&as_literal(value)?), same_intention),
         }
         Ok(Flow::Next)
+    }
+
+    #[inline]
+    fn delete_first(&mut self, intention: &mut Intention, pattern: &Term, same_intention: bool) -> Stepped {
+        let found = self.in_frame(intention, |solver, view| view.first_match(solver, pattern))?;
+        let trigger = found.and_then(|(fact, named)| self.remove(fact, named));
+        Ok(self.follow(intention, trigger, same_intention))
     }
 
     /// `-+b`: the first belief of that predicate with those annotations goes.

@@ -2,7 +2,7 @@
 
 use obligo_artifacts::Ticket;
 use obligo_logic::builtins::MAX_ITEMS;
-use obligo_logic::{Fault, Solver, Term, Terms};
+use obligo_logic::{Fault, Op, Solver, Term, Terms};
 
 use super::execute::detach;
 use super::{Cycle, Flow, Stepped};
@@ -22,21 +22,25 @@ pub(super) fn assign(slots: &mut Vec<Term>, targets: &[u32], mut values: Terms) 
     targets.iter().zip(values).for_each(|(slot, value)| slots[*slot as usize] = value);
 }
 
-/// Starts a loop. A `for` finds all its solutions first, so that its body cannot change them.
-fn enter(solver: &mut Solver<'_>, at: u32, query: Option<&Term>) -> Result<Loop, Fault> {
+/// The part of a query that one level of a `for` solves, and whether more levels follow. A part that reads
+/// beliefs is solved only when it is reached, and so sees what earlier rounds have changed.
+fn level_of(query: &Term, level: u32) -> (&Term, bool) {
+    let rest = (0..level).fold(query, |rest, _| rest.args().last().unwrap_or(rest));
+    let (Some(Op::And), [first, later]) = (rest.op(), rest.args()) else { return (rest, false) };
+    let mut reads = later.conjuncts().iter().any(|part| part.op() == Some(Op::Action));
+    later.visit_goals(&mut |_| reads = true);
+    if reads { (first, true) } else { (rest, false) }
+}
+
+/// Starts a `while`, or one level of a `for` with all its solutions.
+fn enter(solver: &mut Solver<'_>, at: u32, query: Option<(&Term, u32)>) -> Result<Loop, Fault> {
     let slots = &solver.bindings.slots;
     let free =
         (0..).zip(slots).filter(|(_, value)| matches!(value, Term::Any)).map(|(slot, _)| slot).collect();
-    let mut state = Loop {
-        at,
-        width: slots.len() as u32,
-        free,
-        variables: Default::default(),
-        values: Vec::new(),
-        rounds: 0,
-    };
-    let Some(query) = query else { return Ok(state) };
-    state.variables = detach(solver.quoted(query, 0)?).1;
+    let mut state = Loop { at, width: slots.len() as u32, free, ..Loop::default() };
+    let Some((query, level)) = query else { return Ok(state) };
+    let (query, has_more) = level_of(query, level);
+    (state.level, state.has_more, state.variables) = (level, has_more, detach(solver.quoted(query, 0)?).1);
     solver.solve(query, 0, &mut |solver| {
         if state.rounds == MAX_ITEMS {
             return Err(Fault::limit(format!("the query of a `for` has more than {MAX_ITEMS} solutions")));
@@ -51,40 +55,53 @@ fn enter(solver: &mut Solver<'_>, at: u32, query: Option<&Term>) -> Result<Loop,
     Ok(state)
 }
 
+/// Takes the innermost loop at the present step, and frees what its last round has bound.
+#[inline]
+fn take_loop(intention: &mut Intention) -> Option<Loop> {
+    let top = intention.frames.last_mut()?;
+    let state = top.loops.pop_if(|state| state.at == top.at)?;
+    top.slots.truncate(state.width as usize);
+    state.free.iter().for_each(|slot| top.slots[*slot as usize].clear());
+    Some(state)
+}
+
 impl Cycle<'_> {
-    /// Starts the first or the next round of a loop, or leaves it. No binding outlasts a round.
-    pub(super) fn next_round(
-        &mut self,
-        intention: &mut Intention,
-        node: &Node,
-        over_solutions: bool,
-    ) -> Stepped {
-        let Some(top) = intention.frames.last_mut() else { return Ok(Flow::Next) };
-        let at = top.at;
-        let mut state = match top.loops.pop_if(|state| state.at == at) {
-            Some(state) => {
-                top.slots.truncate(state.width as usize);
-                state.free.iter().for_each(|slot| top.slots[*slot as usize] = Term::Any);
-                state
-            }
-            None => {
-                self.in_frame(intention, |solver, _| enter(solver, at, over_solutions.then_some(&node.term)))?
-            }
-        };
-        let again = if over_solutions {
-            state.rounds > 0
-        } else {
-            self.in_frame(intention, |solver, _| solver.holds(&node.term, 0))?
-        };
+    /// Starts the first or the next round of a `while`, or leaves it.
+    pub(super) fn repeat(&mut self, intention: &mut Intention, node: &Node) -> Stepped {
+        let at = intention.frames.last().map_or(0, |top| top.at);
+        let state = take_loop(intention)
+            .map_or_else(|| self.in_frame(intention, |solver, _| enter(solver, at, None)), Ok)?;
+        let again = self.in_frame(intention, |solver, _| solver.holds(&node.term, 0))?;
         let Some(top) = intention.frames.last_mut().filter(|_| again) else { return Ok(Flow::Next) };
-        if over_solutions {
-            state.rounds -= 1;
-            let values = state.variables.iter().filter_map(|_| state.values.pop()).collect();
-            assign(&mut top.slots, &state.variables, values);
-        }
         top.loops.push(state);
         top.at = node.bodies[0];
         Ok(Flow::Moved)
+    }
+
+    /// Starts the round of a `for` for its next solution, or leaves it.
+    pub(super) fn next_solution(&mut self, intention: &mut Intention, node: &Node) -> Stepped {
+        let at = intention.frames.last().map_or(0, |top| top.at);
+        let mut start = |intention: &mut Intention, level| {
+            self.in_frame(intention, |solver, _| enter(solver, at, Some((&node.term, level))))
+        };
+        let mut state = take_loop(intention).map_or_else(|| start(intention, 0), Ok)?;
+        loop {
+            let Some(top) = intention.frames.last_mut().filter(|_| state.rounds > 0) else {
+                let Some(outer) = take_loop(intention) else { return Ok(Flow::Next) };
+                state = outer;
+                continue;
+            };
+            state.rounds -= 1;
+            let values = state.variables.iter().filter_map(|_| state.values.pop()).collect();
+            assign(&mut top.slots, &state.variables, values);
+            let (level, has_more) = (state.level, state.has_more);
+            top.loops.push(state);
+            if !has_more {
+                top.at = node.bodies[0];
+                return Ok(Flow::Moved);
+            }
+            state = start(intention, level + 1)?;
+        }
     }
 
     /// Runs each branch as an intention of its own, on a copy of the frame.

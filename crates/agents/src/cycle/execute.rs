@@ -1,7 +1,7 @@
 //! Runs an intention, one step at a time.
 
 use obligo_artifacts::Request;
-use obligo_logic::{Change, End, Fault, Op, Solver, Step, Subject, Term, Terms, Time, atom, sym};
+use obligo_logic::{Change, End, Fault, Op, Solver, Step, Subject, Term, Terms, Time, atom, literal, sym};
 
 use super::Cycle;
 use crate::actions::{Action, Code};
@@ -179,7 +179,7 @@ impl Cycle<'_> {
                         value => Self::storable(value)?,
                     },
                 };
-                self.add_step(belief, sign)
+                self.add_step(intention, belief, sign)
             }
             Kind::Step(Step::Delete) => self.delete_step(intention, term, true),
             Kind::Step(Step::DeleteApart) => self.delete_step(intention, term, false),
@@ -192,8 +192,8 @@ impl Cycle<'_> {
                     .for_each(|top| top.at = node.bodies[usize::from(!holds)]);
                 Ok(Flow::Moved)
             }
-            Kind::Step(Step::For) => self.next_round(intention, node, true),
-            Kind::Step(Step::While) => self.next_round(intention, node, false),
+            Kind::Step(Step::For) => self.next_solution(intention, node),
+            Kind::Step(Step::While) => self.repeat(intention, node),
             Kind::Step(fork @ (Step::ForkAll | Step::ForkAny)) => {
                 self.fork(intention, node, fork == Step::ForkAll)
             }
@@ -250,7 +250,11 @@ impl Cycle<'_> {
         {
             return Ok(Flow::Post(self.sub_goal(intention, Subject::Test, query)?));
         }
-        Err(Cause::new(sym!("test_goal_failed"), "nothing that the agent believes answers the test goal"))
+        let shown = self.in_frame(intention, |solver, _| solver.quoted(query, 0))?;
+        let mut cause =
+            Cause::new(sym!("test_goal_failed"), "nothing that the agent believes answers the test goal");
+        cause.notes.push(literal!("error_msg", Term::string(format!("Failed to test '{shown}'"))));
+        Err(cause)
     }
 
     #[inline]
@@ -412,7 +416,14 @@ impl Cycle<'_> {
 #[inline]
 pub(super) fn as_literal(value: Term) -> Result<Term, Fault> {
     match &value {
-        _ if !value.is_literal() => Err(Fault::expected("a literal", &value)),
+        _ if !value.is_literal() => {
+            let kind = if value.is_variable() {
+                sym!("body_var_without_value")
+            } else {
+                sym!("body_var_not_literal")
+            };
+            Err(Fault::new(kind, Fault::expected("a literal", &value).message()))
+        }
         _ => match value.namespace().filter(|space| space.name().is_none()) {
             Some(space) => Err(Fault::expected("a namespace", space)),
             None => Ok(value),

@@ -1,5 +1,6 @@
 //! Failure: the search for a failure plan, and the report when there is none.
 
+use obligo_artifacts::Ticket;
 use obligo_logic::{Change, Diagnostic, Op, Subject, Term, atom, literal, sym};
 
 use super::Cycle;
@@ -7,6 +8,7 @@ use crate::Effect;
 use crate::intention::{Cause, Failing, Intention, Origin, Trigger};
 use crate::plan::Place;
 use crate::report;
+use crate::waiting::Wait;
 
 impl Cycle<'_> {
     /// Reports a fault in the agent's program.
@@ -130,6 +132,7 @@ impl Cycle<'_> {
         let report =
             |cycle: &Self| Box::new(report::failure(cycle.program, &cycle.mind.name, &intention, &cause));
         match intention.origin.clone() {
+            Origin::Branch(ticket) if self.has_alternative(ticket) => self.join(ticket, None),
             Origin::Branch(ticket) => {
                 self.drop_branches(ticket);
                 let parent = self
@@ -157,6 +160,15 @@ impl Cycle<'_> {
             }
             Origin::Own | Origin::Reaction(_) => self.emit(Effect::Warn(report(self))),
         }
+    }
+
+    /// Whether the fork that waits under a ticket needs only one branch, and has another left.
+    fn has_alternative(&self, ticket: Ticket) -> bool {
+        self.mind
+            .waiting
+            .all()
+            .get(&ticket)
+            .is_some_and(|own| matches!(own.wait, Wait::Branches { all: false, left: 2.. }))
     }
 
     /// Tells whoever waits for an intention that it has reached its end.

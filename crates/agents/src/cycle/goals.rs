@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use obligo_logic::{Bindings, Change, Op, Subject, Sym, Term, literal, sym};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Cycle;
 use crate::Effect;
@@ -127,6 +127,7 @@ impl Cycle<'_> {
         for (_, frame) in intention.stack().rev().filter(|(_, frame)| !frame.inline) {
             self.goal_ended(&frame.trigger, sym!("dropped"));
         }
+        self.drop_reactions(intention.id, 0);
         let origin = intention.origin.clone();
         self.bench.return_intention(intention);
         match origin {
@@ -145,6 +146,13 @@ impl Cycle<'_> {
             .for_each(|(own, ())| self.discard(own));
     }
 
+    /// Drops what the sub-plans of an intention have started, from the plan at this position on.
+    fn drop_reactions(&mut self, id: u64, at: usize) {
+        if self.mind.agenda.has_scopes {
+            self.drop_intentions(|_, own| own.origin == Origin::Reaction(id) && own.floor > at);
+        }
+    }
+
     /// Drops the intentions that have a plan for a goal.
     pub fn drop_intended(&mut self, goal: &Term) {
         self.drop_intentions(|_, own| position(own, goal).is_some());
@@ -160,6 +168,7 @@ impl Cycle<'_> {
 
     /// Lets an intention go on as if the plan at this position had reached its end.
     pub fn succeed_at(&mut self, mut intention: Box<Intention>, at: usize) {
+        self.drop_reactions(intention.id, at);
         intention.frames.truncate(at + 1);
         intention.frames.last_mut().into_iter().for_each(|top| top.at = ACHIEVED);
         self.make_ready(intention);
@@ -189,10 +198,38 @@ impl Cycle<'_> {
         }
     }
 
-    /// Suspends or resumes the intentions that pass a test, and the events of a goal.
+    /// The goal that was suspended first of those that fit a pattern, or else the pattern.
+    pub fn first_suspended(&self, pattern: &Term) -> Term {
+        let suspended =
+            self.mind.waiting.all().values().map(|parked| &parked.intention).filter(|own| own.suspended);
+        let mut goals =
+            suspended.filter_map(|own| Some(own.frames[position(own, pattern)?].goal().with_annotations([])));
+        goals
+            .next()
+            .filter(|_| !pattern.is_ground() && pattern.annotations().is_empty())
+            .unwrap_or_else(|| pattern.clone())
+    }
+
+    /// These intentions, and the branches of their forks.
+    fn with_branches(&self, test: impl Fn(&Intention) -> bool) -> FxHashSet<u64> {
+        let is_in = |own: &&Intention| {
+            let parent = |own: &&Intention| match own.origin {
+                Origin::Branch(ticket) => {
+                    self.mind.waiting.all().get(&ticket).map(|parked| &*parked.intention)
+                }
+                _ => None,
+            };
+            std::iter::successors(Some(*own), parent).any(&test)
+        };
+        self.mind.intentions().filter(is_in).map(|own| own.id).collect()
+    }
+
+    /// Suspends or resumes an intention, or the intentions and events of a goal.
     pub fn set_suspended(&mut self, suspended: bool, goal: Option<&Term>, id: Option<u64>) {
-        let is_it =
-            |own: &Intention| Some(own.id) == id || goal.is_some_and(|goal| position(own, goal).is_some());
+        let ids = self.with_branches(|own| {
+            Some(own.id) == id || goal.is_some_and(|goal| position(own, goal).is_some())
+        });
+        let is_it = |own: &Intention| ids.contains(&own.id);
         let state = || if suspended { sym!("suspended") } else { sym!("resumed") };
         let parked = self
             .mind

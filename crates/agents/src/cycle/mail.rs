@@ -11,6 +11,8 @@ use crate::message::Thread;
 use crate::waiting::Wait;
 use crate::{Address, Effect, Message, Service};
 
+const MAIL_AHEAD: usize = 32;
+
 /// Whether an event is `+!kqml_received(Sender, Performative, Content, Id)`.
 #[inline]
 pub(super) fn is_delivery(event: &Trigger) -> bool {
@@ -69,7 +71,7 @@ impl Cycle<'_> {
             let advice = obligo_logic::nearest(&receiver.text(), known)
                 .map(|near| format!("; did you mean `{near}`?"));
             Fault::new(
-                sym!("ia_failed"),
+                sym!("receiver_not_found"),
                 format!("there is no agent `{}`{}", receiver.text(), advice.unwrap_or_default()),
             )
         })
@@ -132,6 +134,20 @@ impl Cycle<'_> {
         }
     }
 
+    /// Reads a little of each of the next messages. They were made long ago or on another core, and the
+    /// processor fetches many at once much faster than one after the other.
+    #[inline]
+    fn fetch_mail(&self) {
+        let mail = &self.mind.agenda.mail;
+        if mail.len() > 2 {
+            std::hint::black_box(
+                mail.iter()
+                    .take(MAIL_AHEAD)
+                    .fold(0, |sum, next| sum + next.content.depth() + next.content.args().len()),
+            );
+        }
+    }
+
     /// Takes the next message, and says whether there was one.
     #[inline]
     pub(super) fn process_message(&mut self) -> bool {
@@ -139,6 +155,9 @@ impl Cycle<'_> {
         else {
             return false;
         };
+        if self.mind.agenda.mail.len().is_multiple_of(MAIL_AHEAD) || self.mail_due == 0 {
+            self.fetch_mail();
+        }
         self.mail_due = self.steps + super::MAIL_INTERVAL;
         let content = self.apart(content);
         if let Thread::Answers(ticket) = thread {

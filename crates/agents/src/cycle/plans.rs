@@ -3,7 +3,7 @@
 use obligo_logic::{Bindings, Change, End, Fault, Op, Reader, Source, Subject, Term, literal};
 
 use super::Cycle;
-use crate::intention::Trigger;
+use crate::intention::{Trigger, has_source};
 use crate::library::Library;
 use crate::plan::{Plan, PlanRef};
 use crate::program::{Program, labelled};
@@ -33,7 +33,7 @@ impl View<'_> {
     pub fn relevant_plans(&self, event: &Term) -> Result<Vec<Term>, Fault> {
         let event = crate::actions::trigger(event)?;
         let literal = match event.literal.clone().renumbered() {
-            sourced if crate::intention::has_source(&sourced) => sourced,
+            sourced if has_source(&sourced) => sourced,
             other => other.annotated(literal!("source", Term::Any)),
         };
         let is_relevant = |plan: &&Plan| {
@@ -59,7 +59,19 @@ impl Cycle<'_> {
         *library = Library::of(plans, &program.plans);
     }
 
-    /// Adds a plan, a plan's text, or a list of those. A plan takes the place of one with its label.
+    /// Changes the sources on the label of a plan, which goes with its last.
+    fn relabel(&mut self, at: usize, change: impl FnOnce(&Term) -> Term) {
+        let old = self.library().plans[at].get(&self.program.plans);
+        let label = change(old.label());
+        if label != *old.label() {
+            let changed = has_source(&label).then(|| old.term.edit(|parts| parts.args[0] = label));
+            let new = changed.and_then(|term| Plan::compile(term, old.place.clone())).map(PlanRef::own);
+            self.rebuild_library(|plans| drop(plans.splice(at..=at, new)));
+        }
+    }
+
+    /// Adds a plan, a plan's text, or a list of those. A plan that is there already only gains a source,
+    /// and another takes the place of one with its label.
     pub fn add_plans(&mut self, given: &Term, source: &Term, end: End) -> Result<(), Fault> {
         let program = self.program;
         for item in if given.is_list() { given.items() } else { std::slice::from_ref(given) } {
@@ -78,6 +90,12 @@ impl Cycle<'_> {
             let plan = Plan::compile(term, None)
                 .ok_or_else(|| Fault::expected("a plan with a trigger", &written))?;
             let namesake = |own: &PlanRef| own.get(&program.plans).label().same_but_annotations(plan.label());
+            let is_same =
+                |own: &PlanRef| own.get(&program.plans).hash == plan.hash && (!is_named || namesake(own));
+            if let Some(at) = self.library().plans.iter().position(is_same) {
+                self.relabel(at, |label| label.annotated(literal!("source", source)));
+                continue;
+            }
             match is_named.then(|| self.library().plans.iter().position(namesake)).flatten() {
                 Some(at) => self.rebuild_library(|plans| plans[at] = PlanRef::own(plan)),
                 None if end == End::Front => {
@@ -106,7 +124,7 @@ impl Cycle<'_> {
                     && own.label().annotations().contains(&source)
             };
             if let Some(at) = self.library().plans.iter().position(is_it) {
-                self.rebuild_library(|plans| drop(plans.remove(at)));
+                self.relabel(at, |label| label.edit(|parts| parts.annotations.retain(|own| *own != source)));
             }
         }
     }

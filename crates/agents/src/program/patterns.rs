@@ -5,8 +5,8 @@ use obligo_logic::{Diagnostic, Op, Reader, Source, Step, Sym, Term, atom, litera
 use crate::intention::Trigger;
 use crate::plan::{Place, own_belief};
 
-const USAGE: &str = "the patterns are dg(G), bdg(G), ebdg(G), bc(G, P), smc(G, Failure, P), rc(G, Motive, P), \
-                     omc(G, Failure, Motive, P), mg(G[, P]) and sga(Event, Context, G), where P is a pattern";
+const USAGE: &str = "the patterns are dg(G), bdg(G), ebdg(G), bc(G), smc(G, Failure), rc(G, Motive), \
+                     omc(G, Failure, Motive), mg(G) and sga(Event, Context, G)";
 
 pub(super) struct Rewriter {
     pub plans: Vec<(Term, Place)>,
@@ -23,23 +23,26 @@ fn unplaced(term: &Term) -> Term {
 impl Rewriter {
     pub fn apply(&mut self, pattern: &Term) -> Result<(), Diagnostic> {
         let (name, args) = pattern.shape();
-        if let ("bc", [_, inner])
-        | ("smc" | "rc", [_, _, inner])
-        | ("omc", [_, _, _, inner])
-        | ("mg", [_, inner]) = (name, args)
-        {
-            self.apply(inner)?;
+        match (name, args) {
+            ("bc" | "mg", [_, inner]) | ("smc" | "rc", [_, _, inner]) | ("omc", [_, _, _, inner]) => {
+                self.apply(inner)?
+            }
+            ("bc", [goal]) => self.apply(&literal!("bdg", goal))?,
+            ("mg", [goal]) | ("smc" | "rc", [goal, _]) | ("omc", [goal, _, _]) => {
+                self.apply(&literal!("bc", goal))?
+            }
+            _ => {}
         }
         let added = match (name, args) {
             ("dg", [goal]) => self.declarative(goal, false)?,
             ("bdg" | "ebdg", [goal]) => {
                 format!("{} -!{goal} <- !{goal}.", self.declarative(goal, name == "ebdg")?)
             }
-            ("bc", [goal, _]) => format!("+!{goal} <- !{goal}."),
-            ("smc", [goal, failure, _]) => format!("+{failure} <- .fail_goal({goal})."),
-            ("rc", [goal, motive, _]) => format!("-{motive} <- .succeed_goal({goal})."),
-            ("omc", [goal, failure, motive, _]) => {
-                format!("+{failure} <- .fail_goal({goal}). -{motive} <- .succeed_goal({goal}).")
+            ("bc", [goal] | [goal, _]) => format!("+!{goal} <- !{goal}."),
+            ("smc", [goal, failure] | [goal, failure, _]) => format!("+{failure} <- .fail_goal({goal})."),
+            ("rc", [goal, motive] | [goal, motive, _]) => format!("-{motive} <- .succeed_goal({goal})."),
+            ("omc", [goal, failure, motive] | [goal, failure, motive, _]) => {
+                format!("+{failure} <- .drop_intention({goal}). -{motive} <- .succeed_goal({goal}).")
             }
             ("mg", [goal] | [goal, _]) => {
                 let namespace = goal.namespace().cloned().or(self.namespace.as_ref().map(Term::from));

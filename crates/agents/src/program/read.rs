@@ -105,7 +105,7 @@ impl File {
     }
 
     fn declare(&mut self, namespace: &Term, scope: Option<&Term>) {
-        if scope.is_none_or(|scope| *scope == atom!("local")) {
+        if scope == Some(&atom!("local")) {
             let owner = hash_text(&format!("{} {:?}", self.place.source.name, self.reader.module));
             let hidden = Sym::intern(&format!("#{:x}{}", owner as u32, namespace.text()));
             self.reader.local_namespaces.entry(namespace.to_name()).or_insert(hidden);

@@ -5,8 +5,7 @@ use obligo_logic::{Change, Sym, Term};
 
 use crate::support::{AT_WORK, Bench, interests, one_mission};
 
-/// Both are so large that facts and instances are found by index.
-const SIZES: [usize; 2] = [100, 10_000];
+const SIZES: [usize; 2] = [10, 10_000];
 
 /// The work of some steps, with their percepts and with a look at the result, and how many events they gave.
 fn cost(bench: &mut Bench, steps: &str, query: &str) -> (u64, usize) {

@@ -62,8 +62,11 @@ impl Bindings {
     #[inline]
     pub fn reset(&mut self, count: usize) {
         self.trail.clear();
-        self.shorten(0);
-        self.fresh(count);
+        self.slots.iter_mut().for_each(Term::clear);
+        if self.slots.len() != count {
+            self.shorten(count);
+            self.fresh(count - self.slots.len());
+        }
     }
 
     /// Starts again with at least this many free variables, which is quicker than exactly so many.

@@ -150,7 +150,10 @@ fn nth<'w>(solver: &mut Solver<'w>, args: &[Term], base: u32, next: Next<'_, 'w>
     }
     let outside = || {
         let length = length(&whole).unwrap_or(0);
-        Fault::arguments(format!("there is no item at index {index}, since the length is {length}"))
+        Fault::new(
+            crate::sym!("internal_action"),
+            format!("there is no item at index {index}, since the length is {length}"),
+        )
     };
     solver.answer(&args[2], base, &character(text.chars().nth(at).ok_or_else(outside)?), next)
 }

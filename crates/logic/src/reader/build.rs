@@ -113,7 +113,13 @@ impl Builder<'_> {
                 Term::list_with_tail(items, tail.unwrap_or(Term::Nil))
             }
             Rule::time => self.time(&node)?,
-            Rule::braces => self.braces(node)?.edit(|parts| parts.braced = true),
+            Rule::braces => {
+                // A piece of program that stands as data is outside its module's namespace, as all data is.
+                let outer = self.reader.namespace.take_if(|_| usage == Use::Data);
+                let inside = self.braces(node);
+                self.reader.namespace = outer.or(self.reader.namespace.take());
+                inside?.edit(|parts| parts.braced = true)
+            }
             Rule::quoted_plan | Rule::plan => self.plan(node)?,
             Rule::body => self.body(node)?,
             Rule::step => self.forks(node)?,

@@ -78,8 +78,7 @@ impl Term {
             Self::Atom(name) => name.is_fixed(),
             other => matches!(other, Self::Any | Self::Var(..) | Self::Num(_)),
         };
-        let old = std::mem::take(self);
-        if owns_nothing { std::mem::forget(old) } else { drop(old) }
+        if owns_nothing { self.fill(Self::Any) } else { *self = Self::Any }
     }
 
     /// Gives a value to a place that holds `_`, which needs no dropping.

@@ -75,6 +75,8 @@ struct Seat {
     alarm: Option<Time>,
     /// How much work its last turn was.
     cost: u32,
+    /// How often something has come for it since.
+    arrivals: u32,
     is_queued: bool,
     is_congested: bool,
 }

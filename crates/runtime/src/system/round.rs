@@ -98,6 +98,7 @@ impl System {
     pub(super) fn wake(&mut self, address: Address) {
         let seat = &mut self.seats[address as usize];
         let Some(agent) = &seat.agent else { return };
+        seat.arrivals = seat.arrivals.wrapping_add(1);
         if !seat.is_queued && agent.is_ready() {
             seat.is_queued = true;
             self.ready.push(address);

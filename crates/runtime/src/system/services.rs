@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use obligo_agents::{Address, Agent, Listing, Message, Program, Service};
 use obligo_artifacts::{Failure, Notice, Ticket};
-use obligo_logic::{Sym, Term, Time, atom, literal, sym};
+use obligo_logic::{Diagnostic, Sym, Term, Time, atom, literal, sym};
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::{Change, System};
+
+const MAX_TRIES: u64 = 32;
 
 /// What `.kill_agent` or `.stopMAS` has set for later.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -79,9 +81,21 @@ impl System {
             self.created.insert(key.clone(), program);
         }
         let stem = name.clone();
-        while suggested && self.directory.address(&name).is_some() {
-            self.control.named += 1;
-            name = Sym::new(&format!("{stem}_{}", self.control.named));
+        // The lowest number that is free, unless there are so many that the search would be slow.
+        for tries in 1.. {
+            if self.directory.address(&name).is_none() {
+                break;
+            }
+            self.control.named += u64::from(tries > MAX_TRIES);
+            name = Sym::new(&format!(
+                "{stem}_{}",
+                if tries > MAX_TRIES { MAX_TRIES + self.control.named } else { tries }
+            ));
+        }
+        if name != stem && !suggested {
+            self.outbox.warn(Diagnostic::warning(format!(
+                "there is already an agent `{stem}`, so a new one gets a number after that name"
+            )));
         }
         let result = suggested.then(|| literal!("created", Term::string(name.as_str())));
         self.admit(Agent::new(name, &self.created[&key], self.control.seed, &[], &[])).map(|_| result)

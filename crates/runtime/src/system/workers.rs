@@ -13,8 +13,11 @@ use super::Seat;
 /// From this much expected work on, a round may be worth the waking of other threads.
 const LARGE: u64 = 4000;
 
-/// The work that is expected of an agent's turn at the least.
-const LEAST_COST: u32 = 8;
+/// From this much on it always is.
+const HUGE: u64 = 40_000;
+
+/// The work that is expected for each message and event, at the least.
+const LEAST_COST: u32 = 4;
 
 /// A round is cut into this many shares for each thread, so that none idles for long.
 const SHARES: usize = 4;
@@ -45,6 +48,13 @@ struct Pace {
     spread: bool,
     /// How many stints the faster way still has before the other is tried again.
     credit: u32,
+}
+
+impl Seat {
+    #[inline]
+    fn expected_cost(&self) -> u64 {
+        u64::from(self.cost.max(LEAST_COST * (1 + self.arrivals.min(1000))))
+    }
 }
 
 impl Pace {
@@ -87,6 +97,7 @@ fn run_share(
         let before = bench.work();
         let steps = seat.agent.as_mut().map_or(0, |agent| agent.run(*address, host, bench));
         seat.cost = u32::try_from(bench.work() - before).unwrap_or(u32::MAX).saturating_add(steps);
+        seat.arrivals = 0;
         (longest, total) = (longest.max(steps), total + u64::from(steps));
     }
     (longest, total)
@@ -107,7 +118,7 @@ impl Workers {
     /// Runs the agents at these addresses, which rise. Returns the most steps that one took.
     #[inline]
     pub fn run(&mut self, seats: &mut [Seat], agents: &[Address], host: &Host<'_>) -> u32 {
-        let costs = agents.iter().map(|address| u64::from(seats[*address as usize].cost.max(LEAST_COST)));
+        let costs = agents.iter().map(|address| seats[*address as usize].expected_cost());
         let expected = if self.threads == 1 || agents.len() < 2 { 0 } else { costs.sum() };
         self.used = 1;
         let spread = (expected >= LARGE).then(|| self.spread(seats, agents, host, expected)).flatten();
@@ -132,16 +143,16 @@ impl Workers {
             ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build().ok()
         });
         let pool = pool.as_ref()?;
-        self.timing = Some((Instant::now(), self.work()));
-        if !self.pace.spread {
-            return None;
+        if expected < HUGE {
+            self.timing = Some((Instant::now(), self.work()));
+            self.pace.spread.then_some(())?;
         }
         let portion = expected.div_ceil((pool.current_num_threads() * SHARES) as u64);
         let (mut shares, mut first) = (Vec::new(), 0);
         while !agents.is_empty() {
             let mut sum = 0;
             let fills = |address: &Address| {
-                sum += u64::from(seats[(address - first) as usize].cost.max(LEAST_COST));
+                sum += seats[(address - first) as usize].expected_cost();
                 sum >= portion
             };
             let (own, later) =

@@ -18,18 +18,20 @@ moise::lasting(Bindings) :- .member(["Type", maintenance], Bindings).
    <- if (moise::withdrawn(Aim, Board)) { !moise::drop(Aim, Board); }
       !!moise::pursue(Goal[scheme(Scheme)], Aim, Board, Bindings).
 
-// Its own report has fulfilled the obligation.
--obligation(Me, _, done(_, _, Me), _)[outcome(fulfilled), norm(_, Bindings)]
-    : .my_name(Me) & not moise::lasting(Bindings).
--obligation(Me, _, satisfied(Scheme, Goal), _)[artifact_id(Board), outcome(fulfilled)]
-    : .my_name(Me) & goalState(Scheme, Goal, _, Achievers, _)[artifact_id(Board)] & .member(Me, Achievers).
 // The plan itself may have withdrawn it, by a reset for instance, so it goes on until it next waits.
 @[atomic] -obligation(Me, _, Aim, _)[artifact_id(Board), outcome(inactive)]
-    : .my_name(Me) & (Aim = done(_, _, Me) | Aim = satisfied(_, _))
+    : .my_name(Me) & .desire(moise::pursue(_, Aim, Board, _))
    <- +moise::withdrawn(Aim, Board); !!moise::drop_soon(Aim, Board).
-@[atomic] -obligation(Me, _, Aim, _)[artifact_id(Board)]
-    : .my_name(Me) & (Aim = done(_, _, Me) | Aim = satisfied(_, _))
+@[atomic] -obligation(Me, _, Aim, _)[artifact_id(Board) | Notes]
+    : .my_name(Me) & not moise::reported(Me, Aim, Board, Notes) & .desire(moise::pursue(_, Aim, Board, _))
    <- .drop_desire(moise::pursue(_, Aim, Board, _)).
+
+// Its own report has fulfilled the obligation.
+moise::reported(Me, done(_, _, Me), _, Notes) :-
+   .member(outcome(fulfilled), Notes) & .member(norm(_, Bindings), Notes) & not moise::lasting(Bindings).
+moise::reported(Me, satisfied(Scheme, Goal), Board, Notes) :-
+   .member(outcome(fulfilled), Notes) &
+   goalState(Scheme, Goal, _, Achievers, _)[artifact_id(Board)] & .member(Me, Achievers).
 
 +!moise::drop_soon(Aim, Board) <- .wait(0); !moise::drop(Aim, Board).
 

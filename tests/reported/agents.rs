@@ -16,7 +16,7 @@ fn two_systems_in_one_process_share_nothing() {
 
 #[test]
 fn the_host_adds_an_agent_in_mid_run_but_not_its_namesake() {
-    let mut system = start("agent host", &[("host.asl", "!go. +!go <- .wait(here[source(W)]); .print(W).")]);
+    let mut system = start("agent host", &[("host.asl", "!go. +!go. +here[source(W)] <- .print(W).")]);
     assert!(system.step());
     let program =
         system.program(&[Source::new("guest.asl", "!go. +!go <- .send(host, tell, here).")]).unwrap();

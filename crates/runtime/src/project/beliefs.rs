@@ -11,6 +11,9 @@ use super::{Name, Project, plans};
 
 const MAX_WARNINGS: usize = 50;
 
+/// The directory tells `provider`, and `.wait(never)` means what it says.
+const NEEDS_NO_SOURCE: [&str; 2] = ["provider", "never"];
+
 /// A question in a user's file, with the offset from which its name is to be found.
 struct Question<'p>(Term, &'p Arc<Source>, usize);
 
@@ -136,7 +139,7 @@ impl Project {
             let help = (warnings.len() < MAX_WARNINGS).then(|| census.advice(name.as_str(), arity));
             let Some(help) = help else { break };
             if (help.is_some() || !self.declared.is_lone)
-                && name.as_str() != "provider"
+                && !NEEDS_NO_SOURCE.contains(&name.as_str())
                 && !census.texts.contains(name.as_str())
             {
                 let start = goal

@@ -140,7 +140,11 @@ fn goal_patterns() {
             "once / met",
         ),
         (
-            "+!go <- !!stop; !g. +!stop <- .wait(5); +no. -!go <- .print(given_up). { begin smc(g, no) } +!g <- .wait(9). { end }",
+            "+!go <- +m; !!bore; !g; .print(enough). +!bore <- .wait(20); -m. { begin rc(g, m) } +!g <- .wait(9). { end }",
+            "enough",
+        ),
+        (
+            "+!go <- !!stop; !g. +!stop <- .wait(5); +no. -!go <- .print(given_up). { begin smc(g, no, dg(g)) } +!g <- .wait(9). { end }",
             "given_up",
         ),
         (

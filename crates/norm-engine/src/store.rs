@@ -155,8 +155,10 @@ impl Store {
             {
                 continue;
             }
-            *work += 1;
-            if frame.take_all(args, fact.args())? && next(frame, work)? {
+            // A short list stands in for an index, so only what it finds counts as work.
+            let matches = frame.take_all(args, fact.args())?;
+            *work += u64::from(matches || relation.as_few().is_none());
+            if matches && next(frame, work)? {
                 return Ok(true);
             }
             frame.bound = bound;

@@ -7,6 +7,9 @@ use crate::support::{AT_WORK, Bench, interests, one_mission};
 
 const SIZES: [usize; 2] = [10, 10_000];
 
+/// For steps that take one or two look-ups more once there is an index, which is from 17 facts on.
+const INDEXED_SIZES: [usize; 2] = [20, 10_000];
+
 /// The work of some steps, with their percepts and with a look at the result, and how many events they gave.
 fn cost(bench: &mut Bench, steps: &str, query: &str) -> (u64, usize) {
     bench.heard();
@@ -18,7 +21,11 @@ fn cost(bench: &mut Bench, steps: &str, query: &str) -> (u64, usize) {
 }
 
 fn is_constant(measure: impl Fn(usize) -> (u64, usize)) {
-    let [small, large] = SIZES.map(measure);
+    is_the_same_at(SIZES, measure);
+}
+
+fn is_the_same_at(sizes: [usize; 2], measure: impl Fn(usize) -> (u64, usize)) {
+    let [small, large] = sizes.map(measure);
     assert!(small.0 > 0 && small.1 > 0, "{small:?}");
     assert_eq!(small, large);
 }
@@ -86,7 +93,7 @@ fn with_many_other_schemes() {
 
 #[test]
 fn with_many_others_who_owe_the_same_goal() {
-    is_constant(|size| {
+    is_the_same_at(INDEXED_SIZES, |size| {
         let mut bench = sequence(3);
         bench.listen("ann", &["+obligation(Me,_,Aim,_)", "+oblFulfilled(N)"]);
         for n in 0..size {
@@ -101,7 +108,7 @@ fn with_many_others_who_owe_the_same_goal() {
 
 #[test]
 fn with_many_open_and_finished_loans() {
-    is_constant(|size| {
+    is_the_same_at(INDEXED_SIZES, |size| {
         let mut bench =
             Bench::after(&[r#"ann: makeArtifact(n,"ora4mas.nopl.NormativeBoard"); ann: focus(n)"#]);
         bench.listen("ann", &["+obligation(A,_,Aim,_)"]);

@@ -28,7 +28,10 @@ fn no_arguments_make_a_built_in_panic() {
             let goal = if is_function { format!("_ = {call}") } else { call };
             let query = format!(".set.add(S, 1) & .map.put(M, a, S) & .queue.create(Q) & not not {goal}");
             let found = crate::support::answers("", &query);
-            assert!(["yes", "no", "wrong_arguments", "limit_exceeded"].contains(&&*found), "{goal}: {found}");
+            assert!(
+                ["yes", "no", "wrong_arguments", "internal_action", "limit_exceeded"].contains(&&*found),
+                "{goal}: {found}"
+            );
         }
     }
 }
@@ -58,8 +61,8 @@ fn lists() {
         .nth(R, [a, b, a], a) ==> 0; 2
         .nth(I, "hé", C) & R = [I, C] ==> [0,"h"]; [1,"é"]
         .nth(0, [f(R)], f(3)) ==> 3
-        .nth(2, [a, b], R) ==> wrong_arguments
-        .nth(-1, "ab", R) ==> wrong_arguments
+        .nth(2, [a, b], R) ==> internal_action
+        .nth(-1, "ab", R) ==> internal_action
         .concat([1], [], [2, 3], R) ==> [1,2,3]
         .concat([1], [2 | T], R) ==> [1,2|T]
         .concat([X], [b], [a, R]) & X == a ==> b

@@ -114,6 +114,31 @@ fn actions_on_goals_reach_all_that_belongs_to_them() {
 }
 
 #[test]
+fn one_goal_among_many_that_wait() {
+    let many = "+!go <- for (.range(N, 1, 100)) { !!f(N, _); } .wait(1);";
+    prints(&[
+        (
+            &format!(
+                "{many} .drop_intention(f(7, _)); .succeed_goal(f(_, x)); .wait(1); .print(.count(done(_))). +!f(N, X) <- if (N < 9) {{ X = x; }} else {{ X = y; }} !g(N). +!g(_) <- .wait(5). ^!f(N, _)[state(achieved)] <- +done(N)."
+            ),
+            "7",
+        ),
+        (
+            &format!(
+                "{many} .print(.count(.intend(f(50, _))), .count(.intend(g(101)))). +!f(N, _) <- !g(N). +!g(_) <- .wait(5)."
+            ),
+            "10",
+        ),
+        (
+            &format!(
+                "{many} +k(3); .print(.count(.intend(f(_, _)))); .stopMAS. +!f(N, _) <: k(N) <- .wait(9)."
+            ),
+            "99",
+        ),
+    ]);
+}
+
+#[test]
 fn plans_and_namespaces() {
     prints(&[
         (

@@ -97,13 +97,19 @@ impl Mind {
 
     /// Every intention, wherever it is.
     pub fn intentions(&self) -> impl Iterator<Item = &Intention> {
+        self.pursuing(&Term::Any)
+    }
+
+    /// The intentions that may have a plan for a goal.
+    pub fn pursuing(&self, pattern: &Term) -> impl Iterator<Item = &Intention> + use<'_> {
+        self.unparked().chain(self.waiting.pursuing(pattern).map(|(_, parked)| &*parked.intention))
+    }
+
+    /// The intentions that can run, or wait for a plan.
+    pub fn unparked(&self) -> impl Iterator<Item = &Intention> {
         let Agenda { ready, events, held, .. } = &self.agenda;
         let posting = events.iter().chain(held).filter_map(|event| event.intention.as_ref());
-        ready
-            .iter()
-            .chain(posting)
-            .chain(self.waiting.all().values().map(|parked| &parked.intention))
-            .map(Box::as_ref)
+        ready.iter().chain(posting).map(Box::as_ref)
     }
 
     pub fn intention_count(&self) -> usize {

@@ -89,6 +89,8 @@ pub struct Bench {
     pub(crate) deferred: RefCell<Vec<Term>>,
     /// The events that waiting intentions have yet to be checked against.
     pub(crate) noted: Vec<Trigger>,
+    /// The parked intentions whose goal conditions have yet to be checked.
+    pub(crate) unchecked: Vec<Ticket>,
     /// Room for the arguments of a command.
     pub(crate) arguments: Vec<Term>,
     /// The `source(..)` annotations that were last needed, by the hash of their name.

@@ -25,6 +25,7 @@ mod agent;
 mod cycle;
 mod direct;
 mod directory;
+mod goal_index;
 mod host;
 mod intention;
 mod library;

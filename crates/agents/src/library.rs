@@ -27,6 +27,8 @@ pub(crate) struct Library {
     pub handles_messages: bool,
     /// Whether some plan is for `+jag_sleeping` or `+jag_awaking`.
     pub minds_sleep: bool,
+    /// Whether some plan looks for intentions by their goals.
+    pub seeks_goals: bool,
 }
 
 /// The positions of the plans for one kind of event and one predicate.
@@ -111,6 +113,9 @@ impl Library {
         self.has_meta_plans |= plan.trigger.change == Change::State;
         self.handles_messages |= plan.trigger.literal.shape().0 == "kqml_received";
         self.minds_sleep |= matches!(plan.trigger.literal.shape().0, "jag_sleeping" | "jag_awaking");
+        const SEEKING: &[&str] =
+            &[".intend", ".desire", ".drop_intention", ".drop_desire", ".succeed_goal", ".fail_goal"];
+        self.seeks_goals = self.seeks_goals || calls(&plan.term, SEEKING);
         let (op, literal) = (plan.trigger.op(), &plan.trigger.literal);
         let Some(name) = literal.name().filter(|_| literal.is_literal()) else {
             match self.general.iter_mut().find(|(own, _)| *own == op) {
@@ -240,14 +245,16 @@ impl Library {
     }
 }
 
-fn reads_variables_by_name(term: &Term) -> bool {
-    matches!(term.shape().0, ".puts" | ".print_unifier") || term.children().any(reads_variables_by_name)
+fn calls(term: &Term, actions: &[&str]) -> bool {
+    (term.op() == Some(Op::Action) && actions.contains(&term.shape().0))
+        || term.children().any(|child| calls(child, actions))
 }
 
 /// An argument whose variable stands nowhere else is not looked at, and one that the context compares
 /// with `.my_name` concerns only one agent.
 fn interest_of(plan: &Plan) -> Option<Interest> {
-    let mut uses = vec![u32::from(reads_variables_by_name(&plan.term)); plan.width as usize];
+    let reads_by_name = calls(&plan.term, &[".puts", ".print_unifier"]);
+    let mut uses = vec![u32::from(reads_by_name); plan.width as usize];
     plan.term.visit_variables(&mut |slot, _| uses[slot as usize] += 1);
     let pattern = plan.trigger.literal.map_variables(&mut |slot, variable| {
         if uses[slot as usize] == 1 { Term::Any } else { variable.clone() }

@@ -8,6 +8,7 @@ use obligo_logic::{Change, Predicate, Sym, Term, Time};
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
+use crate::goal_index::GoalIndex;
 use crate::intention::{Intention, Trigger};
 use crate::library::key;
 
@@ -71,6 +72,7 @@ pub(crate) struct Waiting {
     by_topic: BTreeSet<(u64, Ticket)>,
     /// How many topics there are of each functor and arity.
     predicates: BTreeMap<(Sym, usize), usize>,
+    by_goal: Option<Box<GoalIndex>>,
     /// How many parked intentions are atomic.
     pub locks: u32,
     /// Whether [`interests`](Self::interests) has changed since it was last asked.
@@ -117,6 +119,11 @@ impl Waiting {
             let _ = if add { set.insert(item) } else { set.remove(&item) };
         }
         self.touch(ticket);
+        match &mut self.by_goal {
+            Some(index) if add => index.add(ticket, &parked.intention),
+            Some(index) => index.remove(ticket, &parked.intention),
+            None => {}
+        }
         if parked.locks() {
             self.locks = if add { self.locks + 1 } else { self.locks - 1 };
         }
@@ -135,6 +142,21 @@ impl Waiting {
                 self.predicates.remove(&predicate);
             }
         }
+    }
+
+    /// From now on, finds intentions by their goals, if there are many.
+    pub fn index_goals(&mut self) {
+        if self.by_goal.is_none() && self.parked.len() > FEW {
+            let index = self.by_goal.insert(Box::default());
+            self.parked.iter().for_each(|(ticket, parked)| index.add(*ticket, &parked.intention));
+        }
+    }
+
+    /// The parked intentions that may have a plan for a goal, oldest first.
+    pub fn pursuing(&self, pattern: &Term) -> impl Iterator<Item = (&Ticket, &Parked)> + use<'_> {
+        let found = self.by_goal.as_ref().and_then(|index| index.find(pattern));
+        let all = found.is_none().then_some(&self.parked).into_iter().flatten();
+        all.chain(found.into_iter().flatten().filter_map(|ticket| self.parked.get_key_value(&ticket)))
     }
 
     /// The variables of a parked intention, to try its condition with.

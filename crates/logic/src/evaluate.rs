@@ -115,6 +115,9 @@ impl Solver<'_> {
                         items.push(self.substitute(item, base, room, compute)?);
                     }
                     let (tail, tail_base) = self.bindings.peek(rest.list_tail().unwrap_or(&Term::Nil), base);
+                    if tail.is_constant() && tail.is_list() && tail.depth() <= room + 1 {
+                        return Ok(Term::list_with_tail(items, tail.into_owned()));
+                    }
                     if !matches!(*tail, Term::List(..)) {
                         return Ok(Term::list_with_tail(
                             items,

@@ -100,6 +100,7 @@ fn composites_equal(left: &Term, right: &Term) -> bool {
         (Term::List(..), Term::List(..)) => {
             left.items() == right.items() && left.list_tail() == right.list_tail()
         }
+        (Term::Nil, Term::List(..)) | (Term::List(..), Term::Nil) => false,
         (Term::Str(a), Term::Str(b)) => a == b,
         _ => left.rank() == right.rank() && left.cmp(right).is_eq(),
     }

@@ -4,7 +4,7 @@ use obligo_logic::builtins::list_apart;
 use obligo_logic::{Change, Fault, Next, Outcome, Solver, Step, Subject, Term, atom, literal, sym};
 
 use super::{Action, MANY, answer, command, query};
-use crate::cycle::{Cycle, Flow, Stepped, matches, without_variables};
+use crate::cycle::{Cycle, Flow, Stepped, matches, may_match, without_variables};
 use crate::intention::{Cause, Frame, Intention, Origin, Trigger};
 use crate::plan::{Kind, Plan};
 use crate::view::View;
@@ -22,7 +22,9 @@ pub(super) const ACTIONS: &[Action] = &[
         "A goal that is intended or suspended, or still waits for a plan.",
         |view, solver, args, base, next| {
             let agenda = &view.mind.agenda;
-            let posted = agenda.events.iter().chain(&agenda.held).filter(|event| event.trigger.is_desire());
+            let wanted = solver.quoted(&args[0], base)?;
+            let posted =
+                agenda.events.iter().chain(&agenda.held).filter(|event| may_match(&wanted, &event.trigger));
             let rows = posted.map(|event| {
                 Term::pair(event.trigger.full(), number(event.intention.as_ref().map_or(0, |own| own.id)))
             });
@@ -194,15 +196,15 @@ fn pursued<'w>(
 ) -> Outcome {
     let current = view.current_intention(solver);
     let wanted = solver.quoted(&args[0], base)?;
-    let name = wanted.name().filter(|_| wanted.is_literal());
-    let rows =
-        current.iter().chain(view.mind.intentions()).filter(|own| with_suspended || !own.suspended).flat_map(
-            |own| {
-                let likely =
-                    goals(own).filter(move |frame| name.is_none() || frame.trigger.literal.name() == name);
-                likely.map(|frame| Term::pair(frame.goal(), number(own.id)))
-            },
-        );
+    let wanted = &wanted;
+    let rows = current
+        .iter()
+        .chain(view.mind.pursuing(wanted))
+        .filter(|own| with_suspended || !own.suspended)
+        .flat_map(|own| {
+            let likely = goals(own).filter(move |frame| may_match(wanted, &frame.trigger));
+            likely.map(|frame| Term::pair(frame.goal(), number(own.id)))
+        });
     answer(solver, (args, base), rows, next)
 }
 

@@ -140,7 +140,9 @@ impl Cycle<'_> {
         if *left > 0 && *all == frame.is_some() {
             return self.mind.waiting.park(ticket, parked);
         }
-        self.drop_branches(ticket);
+        if *left > 0 {
+            self.drop_branches(ticket);
+        }
         if frame.is_some() { self.resume(parked.intention) } else { self.discard(parked.intention) }
     }
 

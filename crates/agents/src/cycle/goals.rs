@@ -3,6 +3,7 @@
 
 use std::collections::VecDeque;
 
+use obligo_artifacts::Ticket;
 use obligo_logic::{Bindings, Change, Op, Subject, Sym, Term, literal, sym};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,9 +13,24 @@ use crate::intention::{Cause, Event, Intention, Origin, Trigger};
 use crate::plan::ACHIEVED;
 use crate::waiting::Wait;
 
+/// Whether a pattern could fit a goal, by a quick look at its functor and its names and numbers.
+#[inline]
+pub(crate) fn may_match(pattern: &Term, goal: &Trigger) -> bool {
+    fn agree(a: &Term, b: &Term) -> bool {
+        match (a, b) {
+            (Term::Atom(_) | Term::Num(_), Term::Atom(_) | Term::Num(_)) => a == b,
+            _ if a.is_literal() && b.is_literal() => {
+                a.name() == b.name() && a.args().iter().zip(b.args()).all(|(a, b)| agree(a, b))
+            }
+            _ => true,
+        }
+    }
+    goal.is_desire() && agree(pattern, &goal.literal)
+}
+
 /// Whether a pattern fits a goal. Each has variables of its own.
 pub(crate) fn matches(pattern: &Term, goal: &Trigger, bound: impl FnOnce() -> Term) -> bool {
-    if !goal.is_desire() || (pattern.is_literal() && pattern.name() != goal.literal.name()) {
+    if !may_match(pattern, goal) {
         return false;
     }
     let goal = bound();
@@ -89,20 +105,38 @@ impl Cycle<'_> {
     /// Takes the intentions that pass a test out of their queues, and withdraws what they wait for.
     pub fn extract<T>(
         &mut self,
+        test: impl FnMut(&Self, &Intention) -> Option<T>,
+    ) -> Vec<(Box<Intention>, T)> {
+        self.extract_among(self.mind.waiting.all().keys().copied().collect(), test)
+    }
+
+    /// Those with a plan for a goal, each with the position of that plan.
+    fn extract_pursuing(&mut self, goal: &Term) -> Vec<(Box<Intention>, usize)> {
+        let tickets = self.mind.waiting.pursuing(goal).map(|(ticket, _)| *ticket).collect();
+        self.extract_among(tickets, |_, own| position(own, goal))
+    }
+
+    /// As [`extract`](Self::extract), but of the parked intentions only these are looked at.
+    fn extract_among<T>(
+        &mut self,
+        mut tickets: Vec<Ticket>,
         mut test: impl FnMut(&Self, &Intention) -> Option<T>,
     ) -> Vec<(Box<Intention>, T)> {
         let mut found: FxHashMap<u64, T> =
-            self.mind.intentions().filter_map(|own| Some((own.id, test(self, own)?))).collect();
-        if found.is_empty() {
-            return Vec::new();
+            self.mind.unparked().filter_map(|own| Some((own.id, test(self, own)?))).collect();
+        let mut taken = Vec::new();
+        if !found.is_empty() {
+            taken = take_from(&mut self.mind.agenda.ready, |own| found.contains_key(&own.id));
+            let events = self.extract_events(|event| {
+                event.intention.as_ref().is_some_and(|own| found.contains_key(&own.id))
+            });
+            taken.extend(events.into_iter().filter_map(|event| event.intention));
         }
-        let mut taken = take_from(&mut self.mind.agenda.ready, |own| found.contains_key(&own.id));
-        let events = self
-            .extract_events(|event| event.intention.as_ref().is_some_and(|own| found.contains_key(&own.id)));
-        taken.extend(events.into_iter().filter_map(|event| event.intention));
-        let parked =
-            self.mind.waiting.all().iter().filter(|(_, parked)| found.contains_key(&parked.intention.id));
-        for ticket in parked.map(|(ticket, _)| *ticket).collect::<Vec<_>>() {
+        tickets.retain(|ticket| {
+            let own = self.mind.waiting.all().get(ticket).map(|parked| &parked.intention);
+            own.and_then(|own| Some(found.insert(own.id, test(self, own)?))).is_some()
+        });
+        for ticket in tickets {
             let Some(parked) = self.mind.waiting.unpark(ticket) else { continue };
             match parked.wait {
                 Wait::Reply(_) => self.emit(Effect::Cancel(ticket)),
@@ -155,7 +189,7 @@ impl Cycle<'_> {
 
     /// Drops the intentions that have a plan for a goal.
     pub fn drop_intended(&mut self, goal: &Term) {
-        self.drop_intentions(|_, own| position(own, goal).is_some());
+        self.extract_pursuing(goal).into_iter().for_each(|(own, _)| self.discard(own));
     }
 
     /// Drops the events of a goal that has no plan yet, or with `None` all events.
@@ -175,7 +209,7 @@ impl Cycle<'_> {
     }
 
     pub fn succeed_goal(&mut self, goal: &Term) {
-        self.extract(|_, own| position(own, goal)).into_iter().for_each(|(own, at)| self.succeed_at(own, at));
+        self.extract_pursuing(goal).into_iter().for_each(|(own, at)| self.succeed_at(own, at));
         for Event { trigger, intention } in self.extract_events(|event| is_posted(event, goal)) {
             self.goal_ended(&trigger, sym!("achieved"));
             intention.into_iter().for_each(|own| self.resume(own));
@@ -184,7 +218,7 @@ impl Cycle<'_> {
 
     pub fn fail_goal(&mut self, goal: &Term, cause: &Cause) {
         let mut failing = Vec::new();
-        for (mut intention, at) in self.extract(|_, own| position(own, goal)) {
+        for (mut intention, at) in self.extract_pursuing(goal) {
             intention.frames.truncate(at + 1);
             failing.push((intention, None));
         }
@@ -276,21 +310,30 @@ impl Cycle<'_> {
         }
     }
 
-    /// Ends the plans whose goal condition has come true.
+    /// Ends the plans whose goal condition has come true. A parked intention is looked at only after it
+    /// has been parked, and after an event that concerns it.
     pub(super) fn check_goal_conditions(&mut self) {
         if !self.mind.agenda.has_conditions {
             return;
         }
         let plans = &self.program.plans;
-        let frames =
-            self.mind.intentions().flat_map(|own| own.stack().map(move |(at, frame)| (own.id, at, frame)));
+        let mut tickets = std::mem::take(&mut self.bench.unchecked);
+        tickets.sort_unstable();
+        tickets.dedup();
+        let parked =
+            tickets.iter().filter_map(|ticket| Some(&*self.mind.waiting.all().get(ticket)?.intention));
+        let frames = self
+            .mind
+            .unparked()
+            .chain(parked)
+            .flat_map(|own| own.stack().map(move |(at, frame)| (own.id, at, frame)));
         let pending = frames.filter(|(_, _, frame)| !frame.inline && frame.at != ACHIEVED);
         let conditions: Vec<_> = pending
             .filter_map(|(id, at, frame)| {
                 Some((id, at, frame.show(frame.plan.get(plans).until.as_ref()?, 0)))
             })
             .collect();
-        self.mind.agenda.has_conditions = !conditions.is_empty();
+        self.mind.agenda.has_conditions = !conditions.is_empty() || self.mind.waiting.is_watching();
         let mut met = FxHashMap::default();
         for (id, at, condition) in conditions {
             self.bench.bindings.reset(condition.width());
@@ -298,7 +341,7 @@ impl Cycle<'_> {
                 met.entry(id).or_insert(at);
             }
         }
-        self.extract(|_, own| met.get(&own.id).copied())
+        self.extract_among(tickets, |_, own| met.get(&own.id).copied())
             .into_iter()
             .for_each(|(own, at)| self.succeed_at(own, at));
     }

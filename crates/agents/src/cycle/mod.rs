@@ -13,7 +13,7 @@ mod waits;
 pub(crate) use beliefs::merge;
 pub(crate) use execute::{Flow, Stepped};
 pub(crate) use failure::without_variables;
-pub(crate) use goals::matches;
+pub(crate) use goals::{matches, may_match};
 use obligo_logic::{Change, Op, Solver, Subject, Term, Time, atom, sym};
 
 use crate::agent::{Agenda, Mind};
@@ -126,6 +126,7 @@ impl<'c> Cycle<'c> {
         if self.mind.waiting.is_watching() {
             let waiting = self.mind.waiting.all().len();
             self.mind.waiting.concerned(None).into_iter().for_each(|ticket| self.check_wait(ticket, None));
+            self.check_goal_conditions();
             if self.mind.waiting.all().len() != waiting {
                 return true;
             }

@@ -44,19 +44,23 @@ impl Cycle<'_> {
     #[inline]
     pub(super) fn park(&mut self, intention: Box<Intention>, wait: Wait, timeout: Option<Time>) -> Ticket {
         let (ticket, since) = (self.mind.agenda.next_serial(), self.now());
-        let topics = match (&wait, intention.frames.last()) {
-            (Wait::For(what, _), _) => {
+        let mut topics = match &wait {
+            Wait::For(what, _) => {
                 Trigger::spelt(what).map_or_else(|| self.topics(what), |event| vec![event.literal])
             }
-            (Wait::Until, Some(top)) => top
-                .plan
-                .get(&self.program.plans)
-                .until
-                .iter()
-                .flat_map(|until| self.topics(&top.show(until, 0)))
-                .collect(),
             _ => Vec::new(),
         };
+        if self.mind.agenda.has_conditions {
+            for (_, frame) in intention.stack().filter(|(_, frame)| !frame.inline) {
+                let Some(until) = &frame.plan.get(&self.program.plans).until else { continue };
+                // A condition that reads nothing still keeps the agent checking for such conditions.
+                topics.extend(self.topics(&frame.show(until, 0)).into_iter().chain([atom!("false")]));
+                self.bench.unchecked.push(ticket);
+            }
+        }
+        if self.library().seeks_goals {
+            self.mind.waiting.index_goals();
+        }
         if wait != Wait::Resumption {
             self.intention_state(&intention, sym!("waiting"), || Some(wait.reason()));
         }
@@ -239,6 +243,9 @@ impl Cycle<'_> {
     }
 
     pub(super) fn check_wait(&mut self, ticket: Ticket, event: Option<&Trigger>) {
+        if self.mind.agenda.has_conditions {
+            self.bench.unchecked.push(ticket);
+        }
         let Some(Wait::For(what, _)) = self.mind.waiting.all().get(&ticket).map(|parked| parked.wait.clone())
         else {
             return;

@@ -37,6 +37,19 @@ impl Summary {
         whole.depth = whole.depth.saturating_add(1);
         whole
     }
+
+    /// That of a list with the items of both.
+    pub fn with(self, other: Self) -> Self {
+        Self {
+            width: self.width.max(other.width),
+            depth: self.depth.max(other.depth),
+            contains: self.contains | other.contains,
+        }
+    }
+
+    pub fn depth(self) -> usize {
+        self.depth.into()
+    }
 }
 
 impl Term {
@@ -64,7 +77,7 @@ impl Term {
     /// How deeply it nests.
     #[inline]
     pub fn depth(&self) -> usize {
-        usize::from(self.summary().depth)
+        self.summary().depth()
     }
 
     /// Whether it has no variable in it.

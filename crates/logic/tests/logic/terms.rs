@@ -87,3 +87,22 @@ fn plans_and_bodies_as_patterns() {
         "#,
     );
 }
+
+#[test]
+fn a_list_built_from_its_end_is_like_any_other() {
+    let (mut list, mut earlier) = (Term::Nil, Vec::new());
+    for number in 0..2000_usize {
+        list = Term::list_with_tail([number.into()], list);
+        if number % 700 == 699 {
+            assert_eq!(list.skip(3).items().len(), number - 2);
+        }
+        earlier.extend((number % 97 == 0).then(|| (number, list.clone())));
+    }
+    for (last, list) in earlier.into_iter().rev() {
+        let flat = Term::list((0..=last).rev().map(Term::from));
+        assert_eq!(
+            (&list, list.depth(), list.list_tail(), list.skip(1)),
+            (&flat, flat.depth(), None, flat.skip(1))
+        );
+    }
+}

@@ -115,7 +115,7 @@ fn actions_on_goals_reach_all_that_belongs_to_them() {
 
 #[test]
 fn one_goal_among_many_that_wait() {
-    let many = "+!go <- for (.range(N, 1, 100)) { !!f(N, _); } .wait(1);";
+    let many = "+!go <- for (.range(N, 1, 100)) { !!f(N, Open); } .wait(1);";
     prints(&[
         (
             &format!(

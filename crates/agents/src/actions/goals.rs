@@ -6,7 +6,7 @@ use obligo_logic::{Change, Fault, Next, Outcome, Solver, Step, Subject, Term, at
 use super::{Action, MANY, answer, command, query};
 use crate::cycle::{Cycle, Flow, Stepped, matches, may_match, without_variables};
 use crate::intention::{Cause, Frame, Intention, Origin, Trigger};
-use crate::plan::{Kind, Plan};
+use crate::plan::{ACHIEVED, Kind, Plan};
 use crate::view::View;
 
 pub(super) const ACTIONS: &[Action] = &[
@@ -185,7 +185,7 @@ fn number(id: u64) -> Term {
 
 /// The frames of an intention that are plans for goals, innermost first.
 fn goals(intention: &Intention) -> impl Iterator<Item = &Frame> {
-    intention.stack().rev().map(|(_, frame)| frame).filter(|frame| frame.is_desire())
+    intention.stack().rev().map(|(_, frame)| frame).filter(|frame| frame.is_desire() && frame.at != ACHIEVED)
 }
 
 fn pursued<'w>(

@@ -50,9 +50,9 @@ fn one_two_and_eight_threads_agree() {
     assert_eq!((inline.matches("] heard [").count(), threads), (600, 1));
     assert!(!inline.contains("warning"), "{inline}");
     for threads in [2, 8] {
-        // Whether a round is spread depends on how fast earlier ones were.
-        let spread = (0..20).map(|_| run(7, threads)).inspect(|(output, _)| assert!(*output == inline));
-        assert!(spread.into_iter().any(|(_, used)| used > 1), "no round was spread over {threads} threads");
+        let (output, used) = run(7, threads);
+        assert!(output == inline, "{threads} threads give another output");
+        assert!(used > 1, "no round was spread over {threads} threads");
     }
     assert!(run(8, 2).0 != inline);
 }

@@ -40,7 +40,6 @@ impl System {
         let longest = if stopped { 0 } else { self.workers.run(&mut self.seats, &running, &host) };
         running.iter().for_each(|address| self.seats[*address as usize].is_queued = false);
         self.conclude(&running);
-        self.workers.concluded();
         self.timepiece.creep(longest + 1, &mut self.control.time);
         self.control.rounds += 1;
         running.clear();

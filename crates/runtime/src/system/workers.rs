@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 use std::num::NonZeroUsize;
-use std::time::Instant;
 
 use obligo_agents::{Address, Bench, Host};
 use rayon::prelude::*;
@@ -10,11 +9,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Seat;
 
-/// From this much expected work on, a round may be worth the waking of other threads.
-const LARGE: u64 = 4000;
-
-/// From this much on it always is.
-const HUGE: u64 = 40_000;
+/// From this much expected work on, a round is worth the waking of other threads.
+const LARGE: u64 = 6000;
 
 /// The work that is expected for each message and event, at the least.
 const LEAST_COST: u32 = 4;
@@ -31,53 +27,13 @@ pub(super) struct Workers {
     pub spare: Vec<Address>,
     threads: usize,
     pool: OnceCell<Option<ThreadPool>>,
-    pace: Pace,
-    /// The start of a large round that is being timed, and the work done before it.
-    timing: Option<(Instant, u64)>,
     steps: u64,
-}
-
-/// Chooses between one thread and several by how fast each has been. Threads do not always pay: agents
-/// that mostly pass on what others have made spend their time fetching it from another core's cache.
-#[derive(Default)]
-struct Pace {
-    /// Nanoseconds for a unit of work, inline and spread.
-    costs: [f64; 2],
-    /// The time and the work of the present stint.
-    stint: (f64, u64),
-    spread: bool,
-    /// How many stints the faster way still has before the other is tried again.
-    credit: u32,
 }
 
 impl Seat {
     #[inline]
     fn expected_cost(&self) -> u64 {
         u64::from(self.cost.max(LEAST_COST * (1 + self.arrivals.min(1000))))
-    }
-}
-
-impl Pace {
-    const STINT_NANOS: f64 = 2e6;
-    const CREDIT: u32 = 30;
-
-    fn record(&mut self, nanos: f64, work: u64) {
-        self.stint = (self.stint.0 + nanos, self.stint.1 + work);
-        if self.stint.0 < Self::STINT_NANOS {
-            return;
-        }
-        let (nanos, work) = std::mem::take(&mut self.stint);
-        let (own, other) = (usize::from(self.spread), usize::from(!self.spread));
-        let cost = nanos / work.max(1) as f64;
-        if self.credit > 0 {
-            self.costs[own] = f64::midpoint(self.costs[own], cost);
-            self.credit -= 1;
-            self.spread ^= self.credit == 0;
-        } else {
-            self.costs[own] = cost;
-            self.spread ^= self.costs[other] < cost;
-            self.credit = if self.costs[other] == 0.0 { 0 } else { Self::CREDIT };
-        }
     }
 }
 
@@ -105,9 +61,8 @@ fn run_share(
 
 impl Workers {
     pub fn new(threads: usize) -> Self {
-        let (spare, pool, timing) = Default::default();
-        let pace = Pace { spread: true, ..Pace::default() };
-        Self { benches: vec![Bench::default()], used: 1, spare, threads, pool, pace, timing, steps: 0 }
+        let (spare, pool) = Default::default();
+        Self { benches: vec![Bench::default()], used: 1, spare, threads, pool, steps: 0 }
     }
 
     /// A count of the steps that agents have taken, and of the facts that they have tried.
@@ -128,7 +83,7 @@ impl Workers {
         longest
     }
 
-    /// Runs a large round on the pool, if there is one and that pays.
+    /// Runs a large round on the pool, if there is one.
     fn spread(
         &mut self,
         mut seats: &mut [Seat],
@@ -143,10 +98,6 @@ impl Workers {
             ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build().ok()
         });
         let pool = pool.as_ref()?;
-        if expected < HUGE {
-            self.timing = Some((Instant::now(), self.work()));
-            self.pace.spread.then_some(())?;
-        }
         let portion = expected.div_ceil((pool.current_num_threads() * SHARES) as u64);
         let (mut shares, mut first) = (Vec::new(), 0);
         while !agents.is_empty() {
@@ -168,13 +119,5 @@ impl Workers {
         let results =
             shares.map(|((seats, first, agents), bench)| run_share(seats, first, agents, host, bench));
         Some(pool.install(|| results.reduce(|| (0, 0), |a, b| (a.0.max(b.0), a.1 + b.1))))
-    }
-
-    /// The effects of the round have been applied.
-    #[inline]
-    pub fn concluded(&mut self) {
-        if let Some((start, before)) = self.timing.take() {
-            self.pace.record(start.elapsed().as_nanos() as f64, self.work() - before);
-        }
     }
 }

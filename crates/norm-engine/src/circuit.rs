@@ -8,6 +8,8 @@ use smallvec::SmallVec;
 /// A gate with more inputs than this keeps a count of the true ones instead of looking at them.
 const NARROW: usize = 4;
 
+const NO_GATE: u32 = u32::MAX;
+
 /// A node, or its negation.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Wire(u32);
@@ -36,12 +38,36 @@ pub(crate) enum Source {
     Gate { threshold: u32, inputs: SmallVec<[Wire; 4]> },
 }
 
-pub(crate) struct Node {
-    pub source: Source,
-    /// The position of its count among the [`Signals`], if it is a wide gate.
-    counter: Option<u32>,
-    /// The gates that read it.
-    outputs: SmallVec<[Wire; 4]>,
+/// A list of wires for each node, all in one array. Neighbouring nodes then share the processor's cache
+/// lines, which is what an operation on a large circuit spends its time on.
+#[derive(Default)]
+struct Wiring {
+    starts: Vec<u32>,
+    wires: Vec<Wire>,
+}
+
+impl Wiring {
+    fn new<'w>(lists: impl Iterator<Item = &'w [Wire]>) -> Self {
+        let mut all = Self { starts: vec![0], wires: Vec::new() };
+        for list in lists {
+            all.wires.extend(list);
+            all.starts.push(all.wires.len() as u32);
+        }
+        all
+    }
+
+    #[inline(always)]
+    fn of(&self, node: u32) -> &[Wire] {
+        &self.wires[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
+    }
+}
+
+/// When a node is true. One that is no gate has the threshold [`NO_GATE`].
+#[derive(Clone, Copy)]
+struct Gate {
+    threshold: u32,
+    /// The position of its count among the [`Signals`] if it is wide, and else 0.
+    counter: u32,
 }
 
 /// Ground facts and the tabled predicates that follow from them.
@@ -51,9 +77,13 @@ pub(crate) struct Node {
 /// something, and a goal with thousands of sub-goals costs no more than one with two.
 #[derive(Default)]
 pub(crate) struct Circuit {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<Source>,
     /// The literal of each atom, and the position of its predicate in the program.
     pub atoms: Vec<(Term, u32)>,
+    gates: Vec<Gate>,
+    inputs: Wiring,
+    /// The gates that read each node.
+    outputs: Wiring,
 }
 
 /// The state of one engine's circuit: a bit for each node, and then the counts of the wide gates.
@@ -98,21 +128,23 @@ impl Circuit {
     /// Connects the nodes, and gives the state in which all are false.
     pub fn new(sources: Vec<Source>, atoms: Vec<(Term, u32)>) -> (Self, Signals) {
         let mut words = vec![0; sources.len().div_ceil(32)];
-        let mut outputs = vec![SmallVec::new(); sources.len()];
-        let mut counters = vec![None; sources.len()];
+        let mut outputs = vec![SmallVec::<[Wire; 4]>::new(); sources.len()];
+        let mut gates = vec![Gate { threshold: NO_GATE, counter: 0 }; sources.len()];
         for (gate, source) in sources.iter().enumerate() {
-            let Source::Gate { inputs, .. } = source else { continue };
+            let Source::Gate { threshold, inputs } = source else { continue };
+            gates[gate].threshold = *threshold;
             for input in inputs {
                 outputs[input.node() as usize].push(Wire::new(gate as u32, input.negated()));
             }
             if inputs.len() > NARROW {
-                counters[gate] = Some(words.len() as u32);
+                gates[gate].counter = words.len() as u32;
                 words.push(inputs.iter().filter(|input| input.negated()).count() as u32);
             }
         }
-        let parts = sources.into_iter().zip(counters).zip(outputs);
-        let nodes = parts.map(|((source, counter), outputs)| Node { source, counter, outputs }).collect();
-        (Self { nodes, atoms }, Signals(words.into()))
+        let inputs =
+            sources.iter().map(|own| if let Source::Gate { inputs, .. } = own { &inputs[..] } else { &[] });
+        let (inputs, outputs) = (Wiring::new(inputs), Wiring::new(outputs.iter().map(|own| &own[..])));
+        (Self { nodes: sources, atoms, gates, inputs, outputs }, Signals(words.into()))
     }
 
     /// Turns a node over, and names the gates that may have to follow.
@@ -120,8 +152,8 @@ impl Circuit {
     pub fn flip(&self, signals: &mut Signals, node: u32, mut affected: impl FnMut(u32)) {
         signals.0[node as usize / 32] ^= 1 << (node % 32);
         let value = signals.get(node);
-        for output in &self.nodes[node as usize].outputs {
-            if let Some(counter) = self.nodes[output.node() as usize].counter {
+        for output in self.outputs.of(node) {
+            if let counter @ 1.. = self.gates[output.node() as usize].counter {
                 let count = &mut signals.0[counter as usize];
                 *count = if value == output.negated() { *count - 1 } else { *count + 1 };
             }
@@ -135,25 +167,28 @@ impl Circuit {
     /// Whether a gate's bit disagrees with its inputs.
     #[inline]
     pub fn is_stale(&self, signals: &Signals, gate: u32) -> bool {
-        let node = &self.nodes[gate as usize];
-        let Source::Gate { threshold, inputs } = &node.source else { return false };
-        let count = match node.counter {
-            Some(counter) => signals.0[counter as usize],
-            None => inputs.iter().map(|input| u32::from(signals.get(input.node()) != input.negated())).sum(),
+        let Gate { threshold, counter } = self.gates[gate as usize];
+        let count = match counter {
+            0 => self
+                .inputs
+                .of(gate)
+                .iter()
+                .map(|input| u32::from(signals.get(input.node()) != input.negated()))
+                .sum(),
+            _ => signals.0[counter as usize],
         };
-        (count >= *threshold) != signals.get(gate)
+        threshold != NO_GATE && (count >= threshold) != signals.get(gate)
     }
 
     /// The nodes, each after its inputs; or an atom that depends on itself.
     pub fn in_order(&self) -> Result<Vec<u32>, &Term> {
-        let fan_in =
-            |node: &Node| if let Source::Gate { inputs, .. } = &node.source { inputs.len() } else { 0 };
-        let mut waiting: Vec<usize> = self.nodes.iter().map(fan_in).collect();
+        let mut waiting: Vec<usize> =
+            (0..self.gates.len() as u32).map(|node| self.inputs.of(node).len()).collect();
         let mut order: Vec<u32> =
             (0..waiting.len() as u32).filter(|node| waiting[*node as usize] == 0).collect();
         let mut next = 0;
         while let Some(node) = order.get(next) {
-            for output in &self.nodes[*node as usize].outputs {
+            for output in self.outputs.of(*node) {
                 waiting[output.node() as usize] -= 1;
                 if waiting[output.node() as usize] == 0 {
                     order.push(output.node());

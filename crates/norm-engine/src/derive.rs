@@ -137,7 +137,7 @@ impl Engine {
             if frame.prebind(head.args(), values).unwrap_or(true) {
                 atoms.extend(self.store.atoms(definition, false, (&frame, head, 0)));
             }
-            atoms.retain(|atom| match &self.store.program.circuit.nodes[*atom as usize].source {
+            atoms.retain(|atom| match &self.store.program.circuit.nodes[*atom as usize] {
                 Source::Solved(rules) if rules.contains(&position) => {
                     self.is_proved(work, *atom, rules) != self.store.signals.get(*atom)
                 }

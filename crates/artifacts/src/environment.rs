@@ -153,6 +153,7 @@ pub struct Environment {
     pub(crate) transaction: Transaction,
     pub(crate) tracer: Option<Box<Tracer>>,
     pub(crate) changes: Option<Vec<crate::Change>>,
+    pub(crate) history: Option<Box<crate::History>>,
     /// How many times an observer, or a group of like observers, has been looked at.
     pub(crate) observer_steps: u64,
     /// How many goals and facts have been looked at to answer questions and to build percepts.

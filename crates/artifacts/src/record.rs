@@ -1,6 +1,6 @@
 //! Writes the stream of changes.
 
-use obligo_logic::{Sym, Term};
+use obligo_logic::{Sym, Term, Time};
 use obligo_norm_engine::{Event, Work};
 
 use crate::environment::Id;
@@ -16,6 +16,17 @@ impl Environment {
     /// The changes since the last call.
     pub fn take_changes(&mut self) -> Vec<Change> {
         self.changes.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// The time that the `wait` lines of the trace add up to, if there is a trace.
+    pub fn traced_time(&self) -> Option<Time> {
+        self.tracer.as_ref().map(|tracer| tracer.time)
+    }
+
+    /// Starts a trace that goes on from one with this [`traced_time`](Self::traced_time).
+    pub fn resume_trace(&mut self, time: Time) {
+        self.start_trace();
+        self.tracer.iter_mut().for_each(|tracer| tracer.time = time);
     }
 
     /// Records a change that is made from the present state.
@@ -58,6 +69,9 @@ impl Environment {
 
     #[inline]
     pub(crate) fn record_work(&mut self, id: Id, work: &Work, by: &Sym) {
+        if self.history.is_some() {
+            self.chronicle(id, work, by);
+        }
         let Some(board) = self.changes.as_ref().and_then(|_| self.board(id)) else { return };
         let facts = work.events.iter().filter_map(|event| match event {
             Event::Added(fact) | Event::Removed(fact) => Some(Change::Fact {

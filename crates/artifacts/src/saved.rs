@@ -46,6 +46,17 @@ impl PartialEq for SavedArtifact {
     }
 }
 
+/// Some of the artifacts of a [`Saved`] environment, to be written and read apart from the rest.
+#[derive(Serialize, Deserialize)]
+pub struct Artifacts(Vec<(Id, SavedArtifact)>);
+
+impl Artifacts {
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+}
+
 /// What never changes about an artifact.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Header {
@@ -157,6 +168,17 @@ impl Saved {
         }
     }
 
+    /// Takes the artifacts out, in parts of at most so many.
+    pub fn take_artifacts(&mut self, most: usize) -> impl Iterator<Item = Artifacts> + use<> {
+        let mut all = std::mem::take(&mut self.artifacts).into_iter().peekable();
+        std::iter::from_fn(move || all.peek().is_some().then(|| Artifacts(all.by_ref().take(most).collect())))
+    }
+
+    /// Puts artifacts back that were [taken](Self::take_artifacts).
+    pub fn put_artifacts(&mut self, artifacts: Artifacts) {
+        self.artifacts.extend(artifacts.0);
+    }
+
     /// The changes that make this state from nothing.
     pub fn into_changes(self) -> Vec<Change> {
         let mut changes: Vec<_> = self
@@ -234,9 +256,9 @@ impl Environment {
     }
 
     /// Puts a saved state in the place of this one's. Registered types and specifications stay. The
-    /// agents' interests and waits are theirs to give again.
+    /// agents' interests and waits are theirs to give again. A stream of changes goes on from that state.
     pub fn restore(&mut self, saved: &Saved, now: Time) -> Result<(), Failure> {
-        let Self { files, factories, organisations, .. } = std::mem::take(self);
+        let Self { files, factories, organisations, changes, .. } = std::mem::take(self);
         *self = Self { files, factories, organisations, now, next_id: saved.next_id, ..Self::default() };
         for (id, (path, awaited)) in &saved.workspaces {
             self.workspaces.insert(*id, Workspace::new(*id, path));
@@ -254,6 +276,7 @@ impl Environment {
             self.presence(agent).focus.insert((kind, *id, namespace.clone()));
             self.enter_audience(agent, *id, namespace.clone());
         }
+        self.changes = changes.map(|_| Vec::new());
         Ok(())
     }
 

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use obligo_logic::{Sym, Term, Time, atom, literal, sym};
 use obligo_norm_engine::{Ending, Event, Instance, Modality, Work};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::environment::{Body, Id, Kind};
 use crate::{Environment, Failure};
 
 /// What a step of a trace does.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Line {
     /// Opens the specification in this file, under a name for its organisation board.
     Spec(String, String),
@@ -25,7 +26,7 @@ pub enum Line {
 }
 
 /// A line of a trace with its effect: `! reason`, or the `-` lines and then the `+` lines.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     /// What was done.
     pub line: Line,
@@ -37,7 +38,7 @@ pub struct Step {
 pub(crate) struct Tracer {
     steps: Vec<Step>,
     /// The time up to which `wait` lines have been written.
-    time: Time,
+    pub time: Time,
     /// The workspace of the first board, and the first organisation board there.
     home: Option<Id>,
     org: Option<Id>,

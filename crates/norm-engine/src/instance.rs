@@ -62,9 +62,19 @@ impl Instance {
 
     /// Whom it addresses; `_` for anyone.
     pub fn agent(&self) -> Term {
+        self.witnessed(0, |deontic| &deontic.agent)
+    }
+
+    /// What it obliges, permits or forbids.
+    pub fn aim(&self) -> Term {
+        self.witnessed(1, |deontic| &deontic.aim)
+    }
+
+    #[inline]
+    fn witnessed(&self, position: usize, part: impl Fn(&Deontic) -> &Term) -> Term {
         match (&self.witness, self.deontic()) {
-            (Some(witness), _) => witness.args()[0].clone(),
-            (None, Some(deontic)) => self.apply(&deontic.agent),
+            (Some(witness), _) => witness.args()[position].clone(),
+            (None, Some(deontic)) => self.apply(part(deontic)),
             (None, None) => Term::Any,
         }
     }
@@ -89,14 +99,10 @@ impl Instance {
     pub fn term_with(&self, annotations: impl IntoIterator<Item = Term>) -> Term {
         let Some(deontic) = self.deontic() else { return Term::Any };
 
-        let aim = self
-            .witness
-            .as_ref()
-            .map_or_else(|| self.apply(&deontic.aim), |witness| witness.args()[1].clone());
         let deadline =
             self.deadline().map_or_else(|| self.apply(&deontic.deadline), |time| Term::Num(time as f64));
         let mut items = Terms::new();
-        let args = [self.agent(), self.apply(&deontic.maintenance), aim, deadline];
+        let args = [self.agent(), self.apply(&deontic.maintenance), self.aim(), deadline];
         args.into_iter().chain(annotations).for_each(|item| items.push(item));
         Term::literal_from(deontic.modality.name(), 4, &mut items).renumbered()
     }

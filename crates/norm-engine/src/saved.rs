@@ -18,7 +18,7 @@ pub struct Binding {
     /// How many norms with that id come before it.
     pub ordinal: u32,
     /// The value of each variable, by name.
-    pub values: BTreeMap<String, Term>,
+    pub values: Vec<(Sym, Term)>,
     /// Whether the condition holds.
     pub holds: bool,
     /// Whether it has had an instance since the condition became true.
@@ -44,8 +44,7 @@ impl Engine {
     fn binding(&self, position: u32) -> (u64, Binding) {
         let (row, instance) = (&self.rows[position], self.instance(position));
         let Status { holds, fired, active, .. } = row.status;
-        let values =
-            instance.bindings().map(|(name, value)| (name.text().into_owned(), value.clone())).collect();
+        let values = instance.bindings().map(|(name, value)| (name.to_name(), value.clone())).collect();
         let (norm, ordinal) = (instance.norm().id.clone(), instance.compiled.ordinal);
         (row.serial, Binding { norm, ordinal, values, holds, fired, active, deadline: instance.deadline() })
     }
@@ -84,7 +83,10 @@ impl Engine {
                     binding.norm
                 )))
             })?;
-            let value = |name: &Term| binding.values.get(&*name.text()).cloned().unwrap_or_default();
+            let value = |name: &Term| {
+                let found = binding.values.iter().find(|(own, _)| name.as_str() == Some(own.as_str()));
+                found.map(|(_, value)| value.clone()).unwrap_or_default()
+            };
             engine.rows.next_serial = *serial;
             let mut values: Vec<Term> = program.norms[norm].names.iter().map(value).collect();
             let position = engine.rows.add(norm as u32, &program.norms[norm], &mut values);

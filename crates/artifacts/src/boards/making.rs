@@ -161,6 +161,7 @@ impl Environment {
         let Some(entry) = self.artifacts.get(&id) else { return };
         let destroyed = literal!("destroyed", &entry.name);
         self.trace_burial(id);
+        self.chronicle_burial(id);
         self.enrol(id, false);
         self.signal(id, None, &destroyed);
         self.list(id, Change::Delete);

@@ -12,6 +12,7 @@ pub use obligo_logic::{Diagnostic, Fault, Files, Source, Sym, Term, atom, litera
 pub use obligo_norm_engine as norm_engine;
 pub use obligo_org_spec as org_spec;
 pub use obligo_runtime as runtime;
+pub use obligo_runtime::journal::{self, Journal};
 pub use obligo_runtime::project::Project;
 pub use obligo_runtime::{Clock, Disk, Options, Output, State, System};
 

@@ -4,6 +4,8 @@ mod commands;
 mod input;
 mod noting;
 mod report;
+mod signals;
+mod terminal;
 
 use std::process::ExitCode;
 

@@ -9,13 +9,16 @@ use obligo::{Diagnostic, Files, Project, Source};
 /// The files of a project, with a note of those that have been read.
 pub struct Noting {
     pub files: Arc<dyn Files>,
+    /// The project's own file.
+    pub own: Arc<Source>,
     read: Mutex<BTreeMap<String, Arc<Source>>>,
 }
 
 impl Noting {
     /// Notes the project's own file, and all that it reads from now on.
     pub fn of(project: &mut Project, own: &Arc<Source>) -> Arc<Self> {
-        let noting = Arc::new(Self { files: project.files.clone(), read: Mutex::default() });
+        let noting =
+            Arc::new(Self { files: project.files.clone(), own: own.clone(), read: Mutex::default() });
         noting.note(own);
         project.files = noting.clone();
         noting

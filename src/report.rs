@@ -21,7 +21,7 @@ pub enum Format {
 pub enum Stop {
     /// The input or a check is at fault. These findings are still to be shown.
     Faulty(Vec<Diagnostic>),
-    /// An agent has ended the run with this exit status.
+    /// An agent or a signal has ended the run with this exit status.
     Status(u8),
     /// Standard output takes no more.
     Output(io::Error),
@@ -44,6 +44,12 @@ impl From<Diagnostic> for Stop {
 impl From<Vec<Diagnostic>> for Stop {
     fn from(findings: Vec<Diagnostic>) -> Self {
         Self::Faulty(findings)
+    }
+}
+
+impl From<obligo::journal::Error> for Stop {
+    fn from(error: obligo::journal::Error) -> Self {
+        Self::Faulty(error.into())
     }
 }
 

@@ -4,6 +4,7 @@ mod check;
 mod compile;
 mod completions;
 mod draw;
+mod log;
 mod new;
 mod replay;
 mod run;
@@ -19,6 +20,8 @@ pub enum Command {
     Check(check::Check),
     /// Run a project, or one agent
     Run(run::Run),
+    /// Print the history of the organisation in a run's journal
+    Log(log::Log),
     /// Run a project's traces and its AgentSpeak tests
     Test(test::Test),
     /// Print the NOPL program of a specification
@@ -35,6 +38,7 @@ impl Command {
     pub fn run(self) -> Outcome {
         match self {
             Self::Run(command) => command.run(),
+            Self::Log(command) => command.run(),
             Self::Test(command) => command.run(),
             Self::New(command) => command.run(),
             Self::Check(command) => command.run(),

@@ -1,23 +1,21 @@
 //! `obligo run`.
 
-use std::fs::File;
-use std::io::{self, BufWriter, StdoutLock, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use obligo::artifacts::Unfinished;
-use obligo::logic::describe_duration;
-use obligo::runtime::{self, Output, trace_text};
-use obligo::{Diagnostic, Options, System};
+use obligo::journal::{Folder, Keeping, Retention};
+use obligo::runtime::{self, Output};
+use obligo::{Diagnostic, Journal, Options, Project, System};
 
-use crate::input::{self, Kind, Settings};
+use crate::input::{self, Settings};
+use crate::noting::Noting;
 use crate::report::{self, Outcome, Stop};
+use crate::signals::Signals;
+use crate::terminal::{Terminal, TraceFile};
 
 /// How many unfinished boards, and how many lines about each, are shown at the end.
 const MAX_LISTED: usize = 20;
-
-/// The first pause of at least so many milliseconds is explained.
-const LONG_PAUSE: i64 = 30_000;
 
 #[derive(clap::Args)]
 pub struct Run {
@@ -36,6 +34,15 @@ pub struct Run {
     /// Write the organisation's operations to this .trace file
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Keep the run in this folder, and resume the one that is there
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// How much history `obligo log` keeps: all, none, an age (30days) or a size (500MB) [default: all]
+    #[arg(long, value_name = "LIMIT", requires = "data")]
+    keep_history: Option<Retention>,
+    /// Resume with the stored sources, settings, seed and clock, even if they have changed
+    #[arg(long, requires = "data")]
+    as_started: bool,
     #[command(flatten)]
     settings: Settings,
 }
@@ -52,89 +59,99 @@ enum Clock {
 impl Run {
     pub fn run(self) -> Outcome {
         let (project, files, read) = input::project(&self.path, "run", &self.settings)?;
-        let mut system = project.system(self.options());
-        if read.iter().any(Diagnostic::is_error) {
-            return Err([read, project.check(&mut system)].concat().into());
-        }
-        report::show(&read);
-        if self.trace.is_some() {
-            system.environment_mut().start_trace();
-        }
-        let started = project.start(&mut system);
-        report::show(&files.undecoded());
-        report::show(&started?);
-        report::show(&files.unused(&self.settings.all));
-        let trace = self.trace.as_deref().map(TraceFile::create).transpose()?;
-        let mut terminal = Terminal {
-            out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
-            trace,
-            has_paused: false,
+        let signals = Signals::default();
+        let (journal, mut system) = match &self.data {
+            Some(folder) => self.start_journalled(folder, (&project, &files, read), &signals)?,
+            None => {
+                self.check(&project, read)?;
+                let mut system = project.system(self.options());
+                self.equip(&mut system, &signals);
+                let started = project.start(&mut system);
+                self.report_start(&files, started)?;
+                (None, system)
+            }
         };
-        let status = system.run(|output| terminal.take(output))?;
-        terminal.out.flush()?;
-        report::show(&unfinished(&system));
-        if system.status().is_none() {
-            report::show(&stuck(&system));
+        let kept = journal.as_ref().map(Journal::traced_steps);
+        let mut terminal =
+            Terminal::new(self.trace.as_deref().map(|path| TraceFile::open(path, kept)).transpose()?);
+        let take = |output| terminal.take(output);
+        let mut status = match journal {
+            Some(journal) => journal.run(&mut system, take)?,
+            None => system.run(take)?,
+        };
+        terminal.take(Output::Pause(0))?;
+        match signals.status().filter(|_| system.status().is_none()) {
+            Some(signal) => {
+                status = signal;
+                let next = if self.data.is_some() { "; the same command resumes it" } else { "" };
+                report::note(&format!("note: the run was interrupted{next}"));
+            }
+            None => {
+                report::show(&unfinished(&system));
+                if system.status().is_none() {
+                    report::show(&stuck(&system));
+                }
+            }
         }
         // The process is about to end, and freeing a million agents one by one takes long.
         std::mem::forget(system);
         if status == 0 { Ok(()) } else { Err(Stop::Status(status)) }
     }
 
+    /// Resumes the run in a folder, or starts one there.
+    fn start_journalled(
+        &self,
+        folder: &Path,
+        (project, files, read): (&Project, &Noting, Vec<Diagnostic>),
+        signals: &Signals,
+    ) -> Outcome<(Option<Journal>, System)> {
+        let keeping = Keeping { history: self.keep_history.unwrap_or_default(), ..Keeping::default() };
+        let opening = Journal::open(Folder::new(folder), keeping)?.as_started(self.as_started);
+        let resumes = opening.resumes();
+        if !resumes {
+            self.check(project, read)?;
+        }
+        let mut prepared = opening.prepare(project, &files.own, self.options())?;
+        self.equip(&mut prepared.system, signals);
+        let (started, findings) = match prepared.start() {
+            Ok((journal, system, warnings)) => (Some((Some(journal), system)), Ok(warnings)),
+            Err(findings) => (None, Err(findings)),
+        };
+        if resumes {
+            report::show(&findings?);
+            report::note(&format!("note: resuming the run in `{}`", folder.display()));
+        } else {
+            self.report_start(files, findings)?;
+        }
+        started.ok_or(Stop::REPORTED)
+    }
+
+    /// Shows what was found in the project file. If there is an error, it goes on to find all others.
+    fn check(&self, project: &Project, read: Vec<Diagnostic>) -> Outcome {
+        if read.iter().any(Diagnostic::is_error) {
+            return Err([read, project.check(&mut project.system(self.options()))].concat().into());
+        }
+        report::show(&read);
+        Ok(())
+    }
+
+    fn equip(&self, system: &mut System, signals: &Signals) {
+        signals.interrupt(system.bell());
+        if self.trace.is_some() {
+            system.environment_mut().start_trace();
+        }
+    }
+
+    fn report_start(&self, files: &Noting, started: Result<Vec<Diagnostic>, Vec<Diagnostic>>) -> Outcome {
+        report::show(&files.undecoded());
+        report::show(&started?);
+        report::show(&files.unused(&self.settings.all));
+        Ok(())
+    }
+
     fn options(&self) -> Options {
         let clock = if self.clock == Clock::Real { runtime::Clock::Real } else { runtime::Clock::Virtual };
         Options { clock, seed: self.seed, threads: self.threads.map_or(0, NonZeroUsize::get) }
-    }
-}
-
-struct TraceFile<'a> {
-    path: &'a Path,
-    file: File,
-}
-
-impl<'a> TraceFile<'a> {
-    fn create(path: &'a Path) -> Result<Self, Diagnostic> {
-        if Kind::of(path).is_some_and(|kind| kind != Kind::Trace) {
-            let error = Diagnostic::error(format!("`{}` is not the name of a trace", path.display()));
-            return Err(error.help("`--trace` names the file to write, such as `run.trace`"));
-        }
-        let file = File::create(path).map_err(|cause| report::unwritable(path, &cause))?;
-        Ok(Self { path, file })
-    }
-}
-
-/// Where the output of a run goes. It is buffered, and written out whenever the system is idle.
-struct Terminal<'a> {
-    out: BufWriter<StdoutLock<'static>>,
-    trace: Option<TraceFile<'a>>,
-    has_paused: bool,
-}
-
-impl Terminal<'_> {
-    fn take(&mut self, output: Output) -> Outcome {
-        match output {
-            Output::Line(speaker, text) => writeln!(self.out, "[{speaker}] {text}")?,
-            Output::Warning(warning) => {
-                self.out.flush()?;
-                report::show(&[warning]);
-            }
-            Output::Traced(steps) => {
-                if let Some(TraceFile { path, file }) = &mut self.trace {
-                    let text = trace_text(&steps, path.parent().unwrap_or(Path::new("")));
-                    file.write_all(text.as_bytes()).map_err(|cause| report::unwritable(path, &cause))?;
-                }
-            }
-            Output::Pause(length) => {
-                self.out.flush()?;
-                if length >= LONG_PAUSE && !std::mem::replace(&mut self.has_paused, true) {
-                    report::note(&format!(
-                        "note: all agents are idle, and the next timer or deadline is in {}; `--clock virtual` skips such waits",
-                        describe_duration((length + 999) / 1000 * 1000)
-                    ));
-                }
-            }
-        }
-        Ok(())
     }
 }
 

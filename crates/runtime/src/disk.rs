@@ -1,7 +1,7 @@
 //! Finds the files of a project, and turns them into text.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -129,6 +129,22 @@ impl Files for Disk {
         self.given.lock().unwrap_or_else(PoisonError::into_inner).insert(source.name.clone());
         Ok(source)
     }
+}
+
+/// Writes a file. If it is to last, this returns only when a loss of power can no longer undo that.
+pub(crate) fn write(path: &Path, bytes: &[u8], is_to_last: bool) -> io::Result<()> {
+    let mut file = File::create(path)?;
+    file.write_all(bytes)?;
+    if is_to_last && file.metadata()?.is_file() {
+        file.sync_data()?;
+        sync_folder(path.parent().unwrap_or(Path::new("")))?;
+    }
+    Ok(())
+}
+
+/// Makes the list of a folder's files last. Windows has no call for that.
+pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
+    if cfg!(unix) { File::open(folder.join("."))?.sync_all() } else { Ok(()) }
 }
 
 fn with_usual<'a>(folder: &'a Path, added: &'a [PathBuf]) -> impl Iterator<Item = PathBuf> + 'a {

@@ -1,10 +1,11 @@
-//! Projects, the scheduler and clocks.
+//! Projects, the scheduler, clocks and the journal.
 
 mod disk;
+pub mod journal;
 pub mod project;
 mod replay;
 mod system;
 
 pub use disk::Disk;
 pub use replay::{Replay, replay, test_trace, trace_text};
-pub use system::{Change, Clock, Options, Output, State, System};
+pub use system::{Bell, Change, Clock, Options, Output, State, System};

@@ -1,5 +1,7 @@
 //! Real and virtual time.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use obligo_logic::Time;
@@ -9,7 +11,7 @@ use serde::{Deserialize, Serialize};
 const VIRTUAL_ORIGIN: Time = 1_767_225_600_000;
 
 /// Which time waits and deadlines are in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Clock {
     /// The time of day.
     Real,
@@ -25,27 +27,69 @@ pub(super) struct Moment {
     pub micros: u32,
 }
 
-/// For the real clock, the time at which it was started. It never goes back, whatever the machine's does.
-pub(super) struct Timepiece(Option<(Instant, Duration)>);
+/// Lets other threads wake a system that sleeps on the real clock, or end its run.
+#[derive(Clone, Debug, Default)]
+pub struct Bell(Arc<Clapper>);
+
+#[derive(Debug, Default)]
+struct Clapper {
+    has_rung: Mutex<bool>,
+    sound: Condvar,
+    is_interrupted: AtomicBool,
+}
+
+impl Bell {
+    /// Ends the system's present sleep, or else its next one.
+    pub fn ring(&self) {
+        if !std::mem::replace(&mut *self.0.has_rung.lock().unwrap_or_else(PoisonError::into_inner), true) {
+            self.0.sound.notify_one();
+        }
+    }
+
+    /// Makes [`System::run`](crate::System::run) return after the present round.
+    pub fn interrupt(&self) {
+        self.0.is_interrupted.store(true, Ordering::SeqCst);
+        self.ring();
+    }
+
+    /// Whether [`interrupt`](Self::interrupt) has been called.
+    #[inline]
+    pub fn is_interrupted(&self) -> bool {
+        self.0.is_interrupted.load(Ordering::SeqCst)
+    }
+
+    /// Sleeps so long, or until it rings.
+    pub(crate) fn wait(&self, length: Duration) {
+        let has_rung = self.0.has_rung.lock().unwrap_or_else(PoisonError::into_inner);
+        let woken = self.0.sound.wait_timeout_while(has_rung, length, |has_rung| !*has_rung);
+        *woken.unwrap_or_else(PoisonError::into_inner).0 = false;
+    }
+}
+
+pub(super) struct Timepiece {
+    /// For the real clock, the time at which it was started. It never goes back, whatever the machine's does.
+    real: Option<(Instant, Duration)>,
+    pub bell: Bell,
+}
 
 impl Timepiece {
     pub fn new(clock: Clock) -> Self {
         let since_epoch = || SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-        Self((clock == Clock::Real).then(|| (Instant::now(), since_epoch())))
+        Self { real: (clock == Clock::Real).then(|| (Instant::now(), since_epoch())), bell: Bell::default() }
     }
 
     pub fn is_real(&self) -> bool {
-        self.0.is_some()
+        self.real.is_some()
     }
 
     pub fn origin(&self) -> Time {
-        self.0.map_or(VIRTUAL_ORIGIN, |(_, origin)| origin.as_millis() as Time)
+        self.real.map_or(VIRTUAL_ORIGIN, |(_, origin)| origin.as_millis() as Time)
     }
 
     /// Brings a reading up to date.
     #[inline]
     pub fn read(&self, moment: &mut Moment) -> Time {
-        if let Some((start, origin)) = self.0 {
+        if let Some((start, origin)) = self.real {
             let now = origin + start.elapsed();
             moment.millis = moment.millis.max(now.as_secs() as Time * 1000 + Time::from(now.subsec_millis()));
         }
@@ -64,11 +108,12 @@ impl Timepiece {
         }
     }
 
+    /// On the real clock, the bell ends the wait early.
     pub fn wait_until(&self, time: Time, moment: &mut Moment) {
-        match self.0 {
+        match self.real {
             Some((start, origin)) => {
                 let due = Duration::from_millis(time.max(0) as u64);
-                std::thread::sleep(due.saturating_sub(origin + start.elapsed()));
+                self.bell.wait(due.saturating_sub(origin + start.elapsed()));
             }
             None if time > moment.millis => *moment = Moment { millis: time, micros: 0 },
             None => {}

@@ -12,7 +12,7 @@ mod workers;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub use clock::Clock;
+pub use clock::{Bell, Clock};
 use obligo_agents::{Address, Agent, Directory, Host, Loader, Message, Program};
 use obligo_artifacts::{Environment, Failure};
 use obligo_logic::{Diagnostic, Fault, Files, Source, Sym, Term, Time};
@@ -189,6 +189,9 @@ impl System {
     /// Runs one round. If no agent has anything to do, it first waits for the next timer or deadline.
     /// Says whether the system goes on: it does not after `.stopMAS`, or when nothing more can happen.
     pub fn step(&mut self) -> bool {
+        if !self.control.writes.is_empty() {
+            self.write_files();
+        }
         if self.control.status.is_some() {
             return false;
         }

@@ -1,12 +1,14 @@
-//! What a running system has to say.
+//! What leaves a running system: what it has to say, and the files that it writes.
 
 use std::time::{Duration, Instant};
 
-use obligo_artifacts::Step;
+use obligo_agents::Address;
+use obligo_artifacts::{Failure, Step, Ticket};
 use obligo_logic::{Diagnostic, Sym, Time};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
-use super::System;
+use super::{Bell, System};
 
 /// How often a warning about one place is given.
 const MAX_REPEATS: u32 = 10;
@@ -28,6 +30,16 @@ pub enum Output {
     Traced(Vec<Step>),
     /// What has been buffered should be shown now. Nothing happens for so many milliseconds.
     Pause(Time),
+}
+
+/// A file that is written before the next round. It is a part of the state until then, so that a journal
+/// can have that state on disk first, and so that the file is written again after a crash.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Writing {
+    agent: Sym,
+    ticket: Ticket,
+    path: String,
+    text: String,
 }
 
 #[derive(Default)]
@@ -64,7 +76,57 @@ impl System {
         self.outbox.items.drain(..).chain(traced.map(Output::Traced))
     }
 
-    /// Takes steps until the system ends, or `take` gives an error. Returns the exit status.
+    /// What other threads wake it with, or end its run with.
+    pub fn bell(&self) -> Bell {
+        self.timepiece.bell.clone()
+    }
+
+    /// Whether no agent has anything to do before a timer or a deadline.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.ready.is_empty() && self.control.writes.is_empty()
+    }
+
+    /// For how long the next step will sleep, if it may.
+    pub(crate) fn pause(&self) -> Option<Time> {
+        let will_sleep = self.is_idle() && self.timepiece.is_real() && self.status().is_none();
+        will_sleep.then(|| self.next_alarm().map_or(0, |time| time - self.environment.now()).max(0))
+    }
+
+    /// Whether it has been stopped, or nothing more can happen.
+    pub(crate) fn is_over(&self) -> bool {
+        self.status().is_some() || (self.is_idle() && self.next_alarm().is_none())
+    }
+
+    /// Brings it to the clock's time, ahead of an operation from outside.
+    pub(crate) fn catch_up(&mut self) {
+        self.ring_alarms();
+    }
+
+    /// The files that the next step will write.
+    pub(crate) fn files_to_write(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.control.writes.iter().map(|writing| writing.path.as_str())
+    }
+
+    pub(super) fn order_writing(&mut self, address: Address, ticket: Ticket, path: String, text: String) {
+        let agent = self.directory.name(address).cloned();
+        self.control.writes.extend(agent.map(|agent| Writing { agent, ticket, path, text }));
+    }
+
+    #[cold]
+    pub(super) fn write_files(&mut self) {
+        self.created.clear();
+        for Writing { agent, ticket, path, text } in std::mem::take(&mut self.control.writes) {
+            // A copy of the state will say that the file has been written, so it has to last as well.
+            let written = crate::disk::write(path.as_ref(), text.as_bytes(), self.stream.is_some());
+            let unwritten = |cause| Failure::new(format!("cannot write `{path}`: {cause}"));
+            if let Some(address) = self.directory.address(&agent) {
+                self.reply(address, ticket, written.map(|()| None).map_err(unwritten));
+            }
+        }
+    }
+
+    /// Takes steps until the system ends, its [`Bell`] interrupts it, or `take` gives an error. Returns the
+    /// exit status.
     pub fn run<E>(&mut self, mut take: impl FnMut(Output) -> Result<(), E>) -> Result<u8, E> {
         let mut unshown: Option<Instant> = None;
         loop {
@@ -72,13 +134,12 @@ impl System {
                 unshown.get_or_insert_with(Instant::now);
                 take(output)?;
             }
-            let will_sleep = self.ready.is_empty() && self.timepiece.is_real() && self.status().is_none();
-            if will_sleep || unshown.is_some_and(|since| since.elapsed() > PATIENCE) {
-                let until = self.next_alarm().filter(|_| will_sleep);
-                take(Output::Pause(until.map_or(0, |time| time - self.environment.now()).max(0)))?;
+            let pause = self.pause();
+            if pause.is_some() || unshown.is_some_and(|since| since.elapsed() > PATIENCE) {
+                take(Output::Pause(pause.unwrap_or(0)))?;
                 unshown = None;
             }
-            if !self.step() {
+            if self.timepiece.bell.is_interrupted() || !self.step() {
                 return Ok(self.status().unwrap_or(0));
             }
         }

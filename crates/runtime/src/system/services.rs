@@ -47,11 +47,7 @@ impl System {
                 self.record(|| Change::Listed(listing, false));
                 Ok(None)
             }
-            Service::Write(path, text) => {
-                self.created.clear();
-                let unwritten = |cause| Failure::new(format!("cannot write `{path}`: {cause}"));
-                std::fs::write(&path, text).map(|()| None).map_err(unwritten)
-            }
+            Service::Write(path, text) => return self.order_writing(address, ticket, path, text),
             Service::Find(folder, pattern, position) => find(&folder, &pattern).map(|files| {
                 Some(Term::literal(sym!("found"), std::iter::repeat_n(Term::Any, position).chain([files])))
             }),

@@ -18,8 +18,8 @@ type Texts = Vec<(String, String)>;
 /// The state of a [`System`] between two steps.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct State {
-    environment: obligo_artifacts::Saved,
-    agents: BTreeMap<Address, obligo_agents::Saved>,
+    pub(crate) environment: obligo_artifacts::Saved,
+    pub(crate) agents: BTreeMap<Address, obligo_agents::Saved>,
     /// The programs of the agents by their keys, each with the number of agents that run it.
     programs: BTreeMap<u64, (Texts, usize)>,
     listings: BTreeSet<Listing>,
@@ -41,6 +41,8 @@ pub struct Control {
     /// Each full backlog with a sender that waits for it, and the ticket of that wait.
     pub(super) senders: BTreeSet<(Address, Address, Ticket)>,
     pub(super) status: Option<u8>,
+    /// The files that agents wait to have written.
+    pub(super) writes: Vec<super::output::Writing>,
 }
 
 impl Control {

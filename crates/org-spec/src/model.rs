@@ -23,6 +23,33 @@ pub struct Spec {
     pub properties: Vec<Property>,
     /// The texts of `<npl-norms>`: statements of NOPL without a scope around them.
     pub npl_norms: Vec<Embedded>,
+    /// Where its groups, their roles, its policies and their reports are written. A role follows its group.
+    pub declarations: Vec<Declaration>,
+}
+
+/// What a name of a specification is the name of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Sort {
+    Group,
+    Role,
+    Goal,
+    Mission,
+    Policy,
+    Report,
+}
+
+/// A name, and where it is written.
+#[derive(Clone, Debug)]
+pub struct Declaration {
+    /// What it names.
+    pub sort: Sort,
+    /// The name.
+    pub id: Sym,
+    /// Its file.
+    pub source: Arc<Source>,
+    /// Its place there.
+    pub span: Span,
 }
 
 /// A role.
@@ -239,6 +266,8 @@ pub struct Mission {
 pub struct Norm {
     /// Its name, which need not be unique.
     pub id: Sym,
+    /// Its file, and where its role is written there.
+    pub place: (Arc<Source>, Span),
     /// Whether it obliges; otherwise it permits.
     pub obligation: bool,
     /// The role.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use obligo_logic::{Diagnostic, Source, Span, Sym};
 
+use crate::model::{Declaration, Sort};
 use crate::xml::{Element, Value};
 
 /// How many names may be compared in all, so that hints keep a file full of errors linear.
@@ -50,14 +51,20 @@ impl Mention {
     }
 }
 
-/// The errors and warnings so far.
+/// The errors and warnings so far, and the names that have been declared.
 #[derive(Default)]
 pub(super) struct Findings {
     pub diagnostics: Vec<Diagnostic>,
+    pub declarations: Vec<Declaration>,
     comparisons: usize,
 }
 
 impl Findings {
+    pub fn declare(&mut self, sort: Sort, id: &Value) {
+        let Mention { name, source, span } = Mention::new(id);
+        self.declarations.push(Declaration { sort, id: name, source, span });
+    }
+
     pub fn add(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
     }

@@ -29,6 +29,7 @@ impl SpecReader<'_> {
         let id = self.findings.required(element, "id");
         if let Some(id) = &id {
             self.name_group(id);
+            self.findings.declare(crate::Sort::Group, id);
         }
         let mut group = Group {
             id: Sym::intern(id.as_ref().map_or("", |id| id.text)),
@@ -72,6 +73,7 @@ impl SpecReader<'_> {
             let bounds = self.findings.bounds(role);
             let Some(id) = self.findings.wanted(role, "id") else { continue };
             self.roles.list(&id);
+            self.findings.declare(crate::Sort::Role, &id);
             let position = *positions.entry(id.text).or_insert(roles.len());
             match roles.get_mut(position) {
                 Some(earlier) => {

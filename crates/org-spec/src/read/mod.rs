@@ -57,6 +57,7 @@ pub fn read(source: &Arc<Source>, files: &dyn Files) -> (Option<Spec>, Vec<Diagn
             norms: Vec::new(),
             properties: Vec::new(),
             npl_norms: Vec::new(),
+            declarations: std::mem::take(&mut findings.declarations),
         };
         reader.roles.resolve(&mut spec, findings);
         reader.norms.resolve(&mut spec, findings);

@@ -168,6 +168,7 @@ impl Norms {
             if let Some((scheme, mission)) = found {
                 norms.push(Norm {
                     id,
+                    place: (role.source, role.span),
                     obligation,
                     role: role.name,
                     scheme,

@@ -85,6 +85,7 @@ impl<'a> PolicyReader<'a, '_> {
         let children = [REPORTS, &["target", "requesting-condition", "context-goal", "goal"]].concat();
         self.findings.expect(element, &["id", "target", "condition", "type"], &children);
         let Some(id) = self.findings.required(element, "id") else { return };
+        self.findings.declare(crate::Sort::Policy, &id);
         let types = [("exception", false), ("accountability", true)];
         let accountability = match element.get("type") {
             Some(kind) => self.findings.keyword(&kind, "policy type", &types).unwrap_or(false),
@@ -186,6 +187,7 @@ impl<'a> PolicyReader<'a, '_> {
             self.findings.add(warning.help("add one, and list it in a mission"));
         }
         let arguments = element.all(ARGUMENTS).filter_map(|argument| self.argument(argument)).collect();
+        self.findings.declare(crate::Sort::Report, name);
         Report { id: name.sym(), arguments }
     }
 

@@ -24,6 +24,7 @@ mod evaluate;
 mod facts;
 mod fault;
 mod index;
+pub mod inquiry;
 mod op;
 mod order;
 mod reader;

@@ -76,6 +76,14 @@ impl Term {
         }
     }
 
+    /// The formulas that `|` joins, in order.
+    pub fn disjuncts(&self) -> Vec<&Term> {
+        match (self.op(), self.args()) {
+            (Some(Op::Or), [left, right]) => [left.disjuncts(), right.disjuncts()].concat(),
+            _ => vec![self],
+        }
+    }
+
     /// The conjunction of formulas; `true` for none.
     pub fn conjunction(formulas: impl IntoIterator<Item = Term, IntoIter: DoubleEndedIterator>) -> Self {
         let joined = formulas.into_iter().rev().reduce(|rest, first| Self::operator(Op::And, [first, rest]));

@@ -6,7 +6,7 @@
 pub use obligo_agents as agents;
 pub use obligo_agents::Message;
 pub use obligo_artifacts as artifacts;
-pub use obligo_artifacts::{Artifact, Context, Environment, Failure, Organisation, Progress};
+pub use obligo_artifacts::{Artifact, Context, Environment, Explanation, Failure, Organisation, Progress};
 pub use obligo_logic as logic;
 pub use obligo_logic::{Diagnostic, Fault, Files, Source, Sym, Term, atom, literal, sym};
 pub use obligo_norm_engine as norm_engine;

@@ -9,6 +9,7 @@ mod new;
 mod replay;
 mod run;
 mod test;
+mod why;
 
 use crate::report::Outcome;
 
@@ -30,6 +31,8 @@ pub enum Command {
     Draw(draw::Draw),
     /// Run a script of operations on boards, without agents, and print it with their effects
     Replay(replay::Replay),
+    /// Explain a fact, or its absence, at the end of a trace or a run
+    Why(why::Why),
     /// Print a script that completes this command in a shell
     Completions(completions::Completions),
 }
@@ -45,6 +48,7 @@ impl Command {
             Self::Compile(command) => command.run(),
             Self::Draw(command) => command.run(),
             Self::Replay(command) => command.run(),
+            Self::Why(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

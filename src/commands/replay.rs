@@ -19,6 +19,7 @@ impl Replay {
         let trace = Kind::Trace.open(&self.trace, "replay")?;
         let replay = obligo::runtime::replay(&trace, Arc::new(Disk::around(&self.trace)))?;
         report::show(&replay.warnings);
+        report::show(&replay.refusals);
         report::print(&replay.text)
     }
 }

@@ -14,7 +14,7 @@ use crate::report::{self, Outcome, Stop};
 use crate::signals::Signals;
 use crate::terminal::{Terminal, TraceFile};
 
-/// How many unfinished boards, and how many lines about each, are shown at the end.
+/// How many unfinished boards, and how many waiting intentions, are shown at the end.
 const MAX_LISTED: usize = 20;
 
 #[derive(clap::Args)]
@@ -159,15 +159,7 @@ impl Run {
 fn unfinished(system: &System) -> Vec<Diagnostic> {
     let describe = |board: Unfinished| {
         let what = if board.is_scheme { "the scheme is unfinished" } else { "obligations are still open" };
-        let owed = board.obligations.iter().map(|obligation| {
-            let term = obligation.term();
-            format!("`{}` still owes `{}`", term.args()[0], term.args()[2])
-        });
-        let mut lines: Vec<_> = board.obstacles.iter().cloned().chain(owed).collect();
-        if let Some(more) = lines.len().checked_sub(MAX_LISTED).filter(|more| *more > 0) {
-            lines.splice(MAX_LISTED.., [format!("and {more} more")]);
-        }
-        let help = (!lines.is_empty()).then(|| lines.join("\n"));
+        let help = Some(system.environment().why_unfinished(&board).causes()).filter(|help| !help.is_empty());
         Diagnostic { help, ..Diagnostic::warning(format!("`{}`: {what}", board.board)) }
     };
     let boards = system.environment().unfinished();

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use obligo_artifacts::{Environment, Request, Ticket};
+use obligo_artifacts::{Environment, Explanation, Refused, Request, Ticket};
 use obligo_logic::{Bindings, Diagnostic, Fault, Sym, Term, Time, literal};
 use rustc_hash::FxBuildHasher;
 
@@ -42,6 +42,10 @@ pub enum Effect {
     Print(Sym, String),
     /// Report a fault in the agent's program.
     Warn(Box<Diagnostic>),
+    /// Report that a refusal has ended an intention.
+    Refused(Box<Diagnostic>, Box<Refused>),
+    /// Keep why a goal has failed, since the environment follows this agent.
+    Setback(Box<Explanation>),
     /// An assertion does not hold, or a test plan has failed.
     Refute(Box<Diagnostic>),
     /// A test plan has ended, one way or the other.

@@ -180,11 +180,14 @@ pub(crate) struct Cause {
     pub message: String,
     /// Further annotations for them.
     pub notes: Vec<Term>,
+    /// Where a norm refused the step's operation, if one did.
+    #[serde(default)]
+    pub refused: Option<Box<obligo_artifacts::Refused>>,
 }
 
 impl Cause {
     pub fn new(error: Sym, message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { error, message: message.into(), notes: Vec::new() })
+        Box::new(Self { error, message: message.into(), notes: Vec::new(), refused: None })
     }
 }
 

@@ -37,6 +37,7 @@ mod report;
 mod saved;
 mod view;
 mod waiting;
+mod why;
 
 pub use actions::actions;
 pub use agent::Agent;

@@ -20,7 +20,7 @@ pub(crate) fn at(finding: Diagnostic, place: Option<Place>) -> Diagnostic {
 }
 
 /// The frames that run the user's own plans, innermost first.
-fn own_frames<'i>(program: &Program, intention: &'i Intention) -> impl Iterator<Item = &'i Frame> {
+pub(crate) fn own_frames<'i>(program: &Program, intention: &'i Intention) -> impl Iterator<Item = &'i Frame> {
     let frames = intention.stack().rev().map(|(_, frame)| frame);
     frames.filter(|frame| !frame.plan.get(&program.plans).is_built_in())
 }
@@ -30,7 +30,7 @@ pub(crate) fn place(program: &Program, intention: &Intention) -> Option<Place> {
     own_frames(program, intention).find_map(|frame| frame.plan.get(&program.plans).locate(frame.at))
 }
 
-fn brief(shown: impl ToString) -> String {
+pub(crate) fn brief(shown: impl ToString) -> String {
     let text = shown.to_string();
     text.char_indices()
         .nth(MAX_CHARACTERS)
@@ -47,7 +47,7 @@ pub(crate) fn variables(program: &Program, frame: &Frame) -> String {
         .join(", ")
 }
 
-fn event(frame: &Frame) -> String {
+pub(crate) fn event(frame: &Frame) -> String {
     format!("{}{}", frame.trigger.op().symbol(), brief(frame.goal().with_annotations([])))
 }
 
@@ -85,25 +85,34 @@ fn first_plan_tried(program: &Program, cause: &Cause) -> Option<Place> {
     own.find(|plan| plan.trigger.literal.name() == goal.name())?.place.clone()
 }
 
+/// The event of the innermost plan of the user's in an intention.
+pub(crate) fn goal(program: &Program, intention: &Intention) -> String {
+    own_frames(program, intention).next().or(intention.frames.last()).map(event).unwrap_or_default()
+}
+
+/// What an intention waits for, unless that is its own branches.
+pub(crate) fn awaited(parked: &Parked) -> Option<String> {
+    let top = parked.intention.frames.last();
+    let shown = |term| top.map_or_else(|| brief(term), |top| brief(top.show(term, 0)));
+    Some(match &parked.wait {
+        Wait::Branches { .. } => return None,
+        Wait::Time => "for ever".to_owned(),
+        Wait::For(what, _) => format!("for `{}`", shown(what)),
+        Wait::Reply(call) => format!("for the end of `{}`", shown(call)),
+        Wait::Answers { .. } => "for an answer".to_owned(),
+        Wait::Until => "for its goal condition".to_owned(),
+        Wait::Room(receiver) => format!("for room in the backlog of `{receiver}`"),
+        Wait::Resumption => "to be resumed".to_owned(),
+    })
+}
+
 impl Agent {
     /// A warning for each intention that still waits. That of an atomic plan which holds up others says so.
     pub fn stuck_intentions(&self) -> impl Iterator<Item = Diagnostic> {
         let (program, name, waiting) = (&*self.program, self.name(), self.mind.waiting.all());
         let held_up = self.mind.agenda.events.len() + self.mind.agenda.ready.len();
         let describe = move |parked: &Parked| {
-            let top = parked.intention.frames.last();
-            let shown = |term| top.map_or_else(|| brief(term), |top| brief(top.show(term, 0)));
-            let what = match &parked.wait {
-                Wait::Branches { .. } => return None,
-                Wait::Time => "for ever".to_owned(),
-                Wait::For(what, _) => format!("for `{}`", shown(what)),
-                Wait::Reply(call) => format!("for the end of `{}`", shown(call)),
-                Wait::Answers { .. } => "for an answer".to_owned(),
-                Wait::Until => "for its goal condition".to_owned(),
-                Wait::Room(receiver) => format!("for room in the backlog of `{receiver}`"),
-                Wait::Resumption => "to be resumed".to_owned(),
-            };
-            let goal = own_frames(program, &parked.intention).next().or(top).map(event).unwrap_or_default();
+            let (what, goal) = (awaited(parked)?, goal(program, &parked.intention));
             let message = match parked.locks() && held_up > 0 {
                 true => format!(
                     "{name}: the atomic plan for `{goal}` still waits {what}, and keeps the agent's other intentions from running"

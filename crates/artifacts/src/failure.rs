@@ -17,12 +17,15 @@ pub struct Failure {
     /// What is wrong with a file that the operation read.
     #[serde(skip)]
     pub diagnostics: Vec<Diagnostic>,
+    /// If a norm refused it, what [`Environment::why_refused`](crate::Environment::why_refused) goes by.
+    #[serde(default)]
+    pub refused: Option<Box<crate::Refused>>,
 }
 
 impl Failure {
     /// A failure with no reason for plans.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), reason: None, diagnostics: Vec::new() }
+        Self { message: message.into(), reason: None, diagnostics: Vec::new(), refused: None }
     }
 
     /// Adds the reason.
@@ -67,6 +70,7 @@ impl From<Vec<Diagnostic>> for Failure {
             message: first.map(|first| first.message.clone()).unwrap_or_default(),
             reason: None,
             diagnostics,
+            refused: None,
         }
     }
 }

@@ -120,10 +120,11 @@ impl Environment {
                     Event::Ended(instance, ending) => Some(Noted::Instance(instance.clone(), Some(*ending))),
                     Event::Added(fact) => own.deed(id, fact, true, by).map(deed),
                     Event::Removed(fact) => own.deed(id, fact, false, by).map(deed),
-                    Event::Sanction { norm, sanction, .. } => match sanction.args() {
-                        [agent, what] => {
-                            Some(deed((agent.clone(), Deed::Sanctioned(norm.clone(), what.clone()))))
-                        }
+                    Event::Sanction { instance, sanction, .. } => match sanction.args() {
+                        [agent, what] => Some(deed((
+                            agent.clone(),
+                            Deed::Sanctioned(instance.norm().id.clone(), what.clone()),
+                        ))),
                         _ => None,
                     },
                 };

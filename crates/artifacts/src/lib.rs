@@ -39,6 +39,7 @@ mod tools;
 mod trace;
 mod waits;
 mod watchers;
+mod why;
 mod workspace;
 
 pub use artifact::{Artifact, Factory, Progress};
@@ -52,3 +53,4 @@ pub use interests::{Interest, Interests, Want};
 pub use organisation::Organisation;
 pub use saved::{Artifacts, Change, Saved};
 pub use trace::{Line, Step};
+pub use why::{Action, Answer, Cited, Explanation, Place, Question, Refused, Stamp, describe_length};

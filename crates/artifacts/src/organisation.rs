@@ -146,6 +146,11 @@ impl Organisation {
         })
     }
 
+    /// Whether a text is its compiled program.
+    pub(crate) fn is_compiled(&self, source: &Arc<Source>) -> bool {
+        Arc::ptr_eq(source, &self.scope.source)
+    }
+
     /// The scopes that a board of this kind runs.
     pub(crate) fn scopes(&self, kind: &Type) -> Vec<&Scope> {
         self.scope.path_to(&kind.scope).unwrap_or_default()

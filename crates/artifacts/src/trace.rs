@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::environment::{Body, Id, Kind};
+use crate::why::Memory;
 use crate::{Environment, Failure};
 
 /// What a step of a trace does.
@@ -36,7 +37,9 @@ pub struct Step {
 
 #[derive(Default)]
 pub(crate) struct Tracer {
-    steps: Vec<Step>,
+    /// `None` if only the memory is wanted.
+    steps: Option<Vec<Step>>,
+    pub memory: Option<Memory>,
     /// The time up to which `wait` lines have been written.
     pub time: Time,
     /// The workspace of the first board, and the first organisation board there.
@@ -103,7 +106,7 @@ fn compact(fact: &Term) -> String {
     compact + rest
 }
 
-fn visible_instance(instance: &Instance) -> Term {
+pub(crate) fn visible_instance(instance: &Instance) -> Term {
     let term = instance.term();
     Term::literal(instance.modality().name(), [term.args()[0].clone(), term.args()[2].clone()])
 }
@@ -111,7 +114,12 @@ fn visible_instance(instance: &Instance) -> Term {
 impl Environment {
     /// Starts a trace from the present state.
     pub fn start_trace(&mut self) {
-        let mut tracer = Tracer { time: self.now, ..Tracer::default() };
+        let memory = self.tracer.take().and_then(|tracer| tracer.memory);
+        self.start_tracer(Some(Vec::new()), memory);
+    }
+
+    pub(crate) fn start_tracer(&mut self, steps: Option<Vec<Step>>, memory: Option<Memory>) {
+        let mut tracer = Tracer { time: self.now, steps, memory, ..Tracer::default() };
         self.artifacts
             .keys()
             .flat_map(|id| self.visible(*id))
@@ -125,11 +133,11 @@ impl Environment {
 
     /// The steps traced since the last call.
     pub fn take_trace(&mut self) -> Vec<Step> {
-        self.tracer.as_mut().map(|tracer| std::mem::take(&mut tracer.steps)).unwrap_or_default()
+        self.tracer.as_mut().and_then(|tracer| tracer.steps.as_mut()).map(std::mem::take).unwrap_or_default()
     }
 
     /// The visible form of a fact or an atom of a board, if it has one.
-    fn visible_fact(&self, id: Id, fact: &Term) -> Option<Term> {
+    pub(crate) fn visible_fact(&self, id: Id, fact: &Term) -> Option<Term> {
         let entry = &self.artifacts[&id];
         let board = &entry.name;
         Some(match (entry.kind, fact.shape()) {
@@ -164,6 +172,7 @@ impl Environment {
     }
 
     pub(crate) fn trace_work(&mut self, id: Id, work: &Work, is_new: bool) {
+        self.remember_work(id, work);
         let Some(board) = self.tracer.as_ref().and_then(|_| self.board(id)) else { return };
         let mut notes = Vec::new();
         if is_new {
@@ -190,6 +199,7 @@ impl Environment {
     }
 
     pub(crate) fn trace_burial(&mut self, id: Id) {
+        self.remember_burial(id);
         if let Some(mut tracer) = self.tracer.take() {
             self.visible(id).into_iter().for_each(|(fact, ending)| tracer.note(fact, false, ending));
             self.tracer = Some(tracer);
@@ -211,7 +221,14 @@ impl Environment {
             vec![format!("! {}", named.unwrap_or_else(|| "error".to_owned()))]
         };
         let effects = failure.map_or_else(|| tracer.effects(), reason);
-        tracer.steps.push(Step { line, effects });
+        self.add_step(Step { line, effects }, failure);
+    }
+
+    fn add_step(&mut self, step: Step, failure: Option<&Failure>) {
+        self.remember_step(&step.line, failure);
+        if let Some(steps) = self.tracer.as_mut().and_then(|tracer| tracer.steps.as_mut()) {
+            steps.push(step);
+        }
     }
 
     /// Writes a `wait` for the time that has passed, or in any case if deadlines have.
@@ -236,11 +253,11 @@ impl Environment {
     }
 
     /// The name of a board in the trace: `WORKSPACE/NAME` unless it is in the first workspace.
-    fn alias(&self, id: Id) -> String {
+    pub(crate) fn alias(&self, id: Id) -> String {
         let entry = &self.artifacts[&id];
         match &self.tracer {
             Some(tracer) if tracer.org == Some(id) => "org".to_owned(),
-            Some(tracer) if tracer.home != Some(entry.workspace) => {
+            Some(tracer) if tracer.home.is_some_and(|home| home != entry.workspace) => {
                 let path = &self.workspaces[&entry.workspace].path;
                 format!(
                     "{}/{}",
@@ -288,9 +305,7 @@ impl Environment {
                     if entry.kind == Kind::Group { sym!("createGroup") } else { sym!("createScheme") };
                 let create = Term::literal(create, [Term::from(&entry.name), kind.id().clone()]);
                 let (file, maker) = (organisation.spec.source.name.clone(), format!("{alias}_org"));
-                if let Some(tracer) = &mut self.tracer {
-                    tracer.steps.push(Step { line: Line::Spec(file, maker.clone()), effects: Vec::new() });
-                }
+                self.add_step(Step { line: Line::Spec(file, maker.clone()), effects: Vec::new() }, None);
                 self.trace(Line::Operation(agent.clone(), maker, create), None);
             }
         }

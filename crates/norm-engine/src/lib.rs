@@ -26,6 +26,7 @@ mod circuit;
 mod definition;
 mod derive;
 mod engine;
+mod explain;
 mod frame;
 mod ground;
 mod instance;
@@ -45,6 +46,7 @@ mod work;
 
 pub use check::{Author, check, doubts};
 pub use engine::{Engine, Refusal};
+pub use explain::{Account, Origin};
 pub use instance::Instance;
 pub use program::{Atoms, Program};
 pub use saved::{Binding, Saved};

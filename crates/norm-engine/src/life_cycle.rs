@@ -210,7 +210,7 @@ impl Engine {
             for ((_, instance, ending), sanctions) in ended.into_iter().zip(sanctions) {
                 for sanction in sanctions {
                     changed |= self.assert(work, sanction.clone())?;
-                    work.events.push(Event::Sanction { norm: instance.norm().id.clone(), ending, sanction });
+                    work.events.push(Event::Sanction { instance: instance.clone(), ending, sanction });
                 }
             }
         }

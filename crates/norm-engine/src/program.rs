@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::circuit::{Circuit, Signals};
 use crate::definition::{Kind, Predicates, define_predicates};
+use crate::explain::Texts;
 use crate::ground::{Solved, body, ground, mentions};
 use crate::instance::is_time;
 use crate::query::Query;
@@ -79,6 +80,7 @@ pub struct Program {
     pub(crate) sanction_rules: Vec<SanctionRule>,
     /// What has to be solved again after any change, since what it reads cannot be told.
     pub(crate) always: Vec<Target>,
+    pub(crate) texts: Texts,
 }
 
 impl Program {
@@ -104,6 +106,7 @@ impl Program {
             attempts,
             sanction_rules,
             always,
+            texts: Texts::of(scopes),
         };
         program.index_atoms()?;
         let proof = |Solved { rule, proof, .. }: &Solved| {

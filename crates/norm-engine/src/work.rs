@@ -1,6 +1,6 @@
 //! An operation in progress on one engine: what is left to do, what was done, and how to undo it.
 
-use obligo_logic::{Bindings, Diagnostic, Sym, Term};
+use obligo_logic::{Bindings, Diagnostic, Term};
 
 use crate::rows::Status;
 use crate::seeds::Target;
@@ -19,8 +19,8 @@ pub enum Event {
     Ended(Instance, Ending),
     /// A sanction rule applied.
     Sanction {
-        /// The norm whose instance ended.
-        norm: Sym,
+        /// The instance that ended.
+        instance: Instance,
         /// How it ended.
         ending: Ending,
         /// `sanction(Agent, What)`.

@@ -26,6 +26,6 @@ mod query;
 mod read;
 mod xml;
 
-pub use compile::{Compiled, argument_value, compile, outline};
+pub use compile::{Compiled, Phrase, Voice, argument_value, compile, outline};
 pub use model::*;
 pub use read::read;

@@ -7,5 +7,5 @@ mod replay;
 mod system;
 
 pub use disk::Disk;
-pub use replay::{Replay, replay, test_trace, trace_text};
+pub use replay::{Replay, replay, test_trace, trace_text, why_trace};
 pub use system::{Bell, Change, Clock, Options, Output, State, System};

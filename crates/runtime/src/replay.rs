@@ -1,22 +1,28 @@
 //! Runs a trace: a script of operations on boards, without agents.
 
 mod script;
+mod why;
 
 use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
 
 use obligo_artifacts::{Environment, Failure, Line};
-use obligo_logic::{Diagnostic, Files, Source, Sym, Term, Time, literal, sym};
-use rustc_hash::FxHashSet;
+use obligo_logic::{Diagnostic, Files, Source, Span, Sym, Term, Time, literal, sym};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use script::trace_text;
 use script::{Command, Entry};
+pub(crate) use why::no_such_step;
+pub use why::why_trace;
 
 use crate::Disk;
 
 /// 2026-01-01T00:00Z, where virtual time starts.
 const START: Time = 1_767_225_600_000;
+
+/// How many refusals for one reason are explained.
+const MAX_EXPLAINED: usize = 10;
 
 /// What came of running a trace.
 #[derive(Clone, Debug, Default)]
@@ -27,31 +33,37 @@ pub struct Replay {
     pub warnings: Vec<Diagnostic>,
     /// An error for each step whose recorded effect is not the actual one.
     pub differences: Vec<Diagnostic>,
+    /// A warning that explains each step which a norm refused, up to ten for one reason.
+    pub refusals: Vec<Diagnostic>,
 }
 
 /// Runs a trace, whose files are looked for beside it. If any line is at fault, all findings are given.
 pub fn replay(trace: &Arc<Source>, files: Arc<dyn Files>) -> Result<Replay, Vec<Diagnostic>> {
-    let mut environment = Environment::new(Arc::new(Beside(files, trace.clone())));
-    environment.advance(START);
-    environment.start_trace();
-    let mut player = Player { environment, named: FxHashSet::default(), file_missing: false };
-    let mut replay = Replay::default();
+    let (mut player, mut replay) = (Player::new(trace, files), Replay::default());
+    player.environment.start_trace();
+    let mut explained = FxHashMap::<Option<Sym>, usize>::default();
     for Entry { span, command, recorded } in script::read(trace) {
         // Writing to a string cannot fail.
         let _ = writeln!(replay.text, "{}", &trace.text[span.clone()]);
-        let effects = match command.and_then(|command| player.run(command)) {
-            Ok(effects) => effects,
-            Err(errors) => {
-                player.environment.warnings.extend(errors);
-                Vec::new()
+        let effects = player.take(command, (trace, &span), &mut replay.warnings);
+        let mut difference = difference(&recorded, &effects).map(|found| found.at(trace, span.clone()));
+        if let Some(failure) = player.refusal.take()
+            && let (Some(reason), Some(refused)) = (failure.norm(), &failure.refused)
+        {
+            let count = explained.entry(reason.name().cloned()).or_default();
+            *count += 1;
+            if *count <= MAX_EXPLAINED {
+                let explanation = refused.explain(&player.environment);
+                let help = Some(explanation.causes()).filter(|help| !help.is_empty());
+                let warning = Diagnostic::warning(format!("this step is {}", explanation.text));
+                replay.refusals.push(Diagnostic { help, ..warning.at(trace, span.clone()) });
+                difference
+                    .iter_mut()
+                    .flat_map(|own| &mut own.help)
+                    .for_each(|help| *help += &format!("\n{explanation}"));
             }
-        };
-        let placed = |found: Diagnostic| match found.place {
-            Some(_) => found,
-            None => found.at(trace, span.clone()),
-        };
-        replay.warnings.extend(player.environment.warnings.drain(..).map(placed));
-        replay.differences.extend(difference(&recorded, &effects).map(placed));
+        }
+        replay.differences.extend(difference);
         for effect in effects {
             let _ = writeln!(replay.text, "  {effect}");
         }
@@ -63,7 +75,7 @@ pub fn replay(trace: &Arc<Source>, files: Arc<dyn Files>) -> Result<Replay, Vec<
 /// ones. It passes unless one of the findings is an error.
 pub fn test_trace(path: &Path, update: bool) -> Vec<Diagnostic> {
     let opened = Disk::open(path).map_err(|error| vec![error]);
-    let Replay { text, mut warnings, differences } =
+    let Replay { text, mut warnings, differences, .. } =
         match opened.and_then(|trace| replay(&trace, Arc::new(Disk::around(path)))) {
             Ok(replay) => replay,
             Err(findings) => return findings,
@@ -108,9 +120,34 @@ struct Player {
     named: FxHashSet<String>,
     /// Whether a file could not be loaded, after which nothing can be said of the boards.
     file_missing: bool,
+    /// The failure of the last operation.
+    refusal: Option<Failure>,
 }
 
 impl Player {
+    fn new(trace: &Arc<Source>, files: Arc<dyn Files>) -> Self {
+        let mut environment = Environment::new(Arc::new(Beside(files, trace.clone())));
+        environment.advance(START);
+        Self { environment, named: FxHashSet::default(), file_missing: false, refusal: None }
+    }
+
+    /// Takes the step that stands at a place, and gives its effects. What is wrong with it goes to `findings`.
+    fn take(
+        &mut self,
+        command: Result<Command, Vec<Diagnostic>>,
+        (trace, span): (&Arc<Source>, &Span),
+        findings: &mut Vec<Diagnostic>,
+    ) -> Vec<String> {
+        let effects = command.and_then(|command| self.run(command));
+        let effects = effects.map_err(|errors| self.environment.warnings.extend(errors)).unwrap_or_default();
+        let placed = |found: Diagnostic| match found.place {
+            Some(_) => found,
+            None => found.at(trace, span.clone()),
+        };
+        findings.extend(self.environment.warnings.drain(..).map(placed));
+        effects
+    }
+
     fn run(&mut self, command: Command) -> Result<Vec<String>, Vec<Diagnostic>> {
         match command {
             Command::Nothing => {}
@@ -159,7 +196,10 @@ impl Player {
                 self.environment.warnings.push(Diagnostic::warning(failure.message));
                 Ok(effects)
             }
-            Some(_) => Ok(effects),
+            Some(_) => {
+                self.refusal = Some(failure);
+                Ok(effects)
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! Failure: the search for a failure plan, and the report when there is none.
 
-use obligo_artifacts::Ticket;
+use obligo_artifacts::{Refused, Ticket};
 use obligo_logic::{Change, Diagnostic, Op, Subject, Term, atom, literal, sym};
 
 use super::Cycle;
@@ -43,6 +43,12 @@ impl Cycle<'_> {
         mut cause: Box<Cause>,
         posted: Option<Trigger>,
     ) -> Option<Box<Intention>> {
+        if self.host.environment.follows(&self.mind.name)
+            && let Some(setback) =
+                self.solve(Some(&intention), |_, view| view.setback(&cause, posted.as_ref()))
+        {
+            self.emit(Effect::Setback(Box::new(setback)));
+        }
         let top = intention.frames.last();
         let step =
             top.and_then(|top| Some((top, top.plan.get(&self.program.plans).steps.get(top.at as usize)?)));
@@ -144,7 +150,7 @@ impl Cycle<'_> {
             }
             Origin::Question(asker, thread) => {
                 if !matches!(cause.error.as_str(), "no_applicable" | "test_goal_failed") {
-                    self.emit(Effect::Warn(report(self)));
+                    self.emit(warning(report(self), cause.refused));
                 }
                 let question = intention.frames.first().map(|frame| &frame.trigger).or(posted.as_ref());
                 self.answer(
@@ -155,10 +161,12 @@ impl Cycle<'_> {
                 );
             }
             Origin::Test => {
-                self.emit(Effect::Refute(report(self)));
+                let mut report = report(self);
+                cause.refused.iter().for_each(|refused| refused.annotate(self.host.environment, &mut report));
+                self.emit(Effect::Refute(report));
                 self.emit(Effect::Tested);
             }
-            Origin::Own | Origin::Reaction(_) => self.emit(Effect::Warn(report(self))),
+            Origin::Own | Origin::Reaction(_) => self.emit(warning(report(self), cause.refused)),
         }
     }
 
@@ -184,6 +192,13 @@ impl Cycle<'_> {
             Origin::Test => self.emit(Effect::Tested),
             Origin::Own | Origin::Reaction(_) => {}
         }
+    }
+}
+
+fn warning(report: Box<Diagnostic>, refused: Option<Box<Refused>>) -> Effect {
+    match refused {
+        Some(refused) => Effect::Refused(report, refused),
+        None => Effect::Warn(report),
     }
 }
 

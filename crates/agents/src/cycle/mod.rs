@@ -15,6 +15,7 @@ pub(crate) use execute::{Flow, Stepped};
 pub(crate) use failure::without_variables;
 pub(crate) use goals::{matches, may_match};
 use obligo_logic::{Change, Op, Solver, Subject, Term, Time, atom, sym};
+pub(crate) use select::{inherit, is_relevant, scopes};
 
 use crate::agent::{Agenda, Mind};
 use crate::intention::{Event, Intention, Trigger};

@@ -21,8 +21,18 @@ pub(super) struct Choice(PlanRef, Option<u32>);
 type Faults = Option<Vec<(PlanRef, Fault)>>;
 
 /// The frames whose sub-plans can be seen from the top of a stack, innermost first.
-fn scopes(frames: &[Frame], from: Option<u32>) -> impl Iterator<Item = u32> {
+pub(crate) fn scopes(frames: &[Frame], from: Option<u32>) -> impl Iterator<Item = u32> {
     std::iter::successors(from, |at| frames[*at as usize].scope)
+}
+
+/// Gives a sub-plan of the frame at a position the values that it shares with the plans around it.
+pub(crate) fn inherit(frames: &[Frame], plans: &[Plan], at: u32, slots: &mut [Term]) {
+    for frame in scopes(frames, Some(at)).map(|at| &frames[at as usize]) {
+        for slot in &frame.plan.get(plans).shared {
+            let value = Some(frame.show(&Term::Var(*slot, None), 0)).filter(Term::is_ground);
+            slots.get_mut(*slot as usize).zip(value).into_iter().for_each(|(slot, value)| *slot = value);
+        }
+    }
 }
 
 fn top(frames: &[Frame]) -> Option<u32> {
@@ -31,7 +41,12 @@ fn top(frames: &[Frame]) -> Option<u32> {
 
 /// Whether a plan's trigger matches an event. `full` keeps the event's whole literal once it is built.
 #[inline(always)]
-fn is_relevant(solver: &mut Solver<'_>, plan: &Plan, event: &Trigger, full: &mut Option<Term>) -> Outcome {
+pub(crate) fn is_relevant(
+    solver: &mut Solver<'_>,
+    plan: &Plan,
+    event: &Trigger,
+    full: &mut Option<Term>,
+) -> Outcome {
     let (pattern, literal) = (&plan.trigger.literal, &event.literal);
     let plain =
         literal.as_compound().is_none_or(|own: &Compound| !own.negated() && own.namespace().is_none());
@@ -147,18 +162,7 @@ impl Cycle<'_> {
             let plans = &view.program.plans;
             for at in scopes(frames, top(frames)) {
                 let Some(library) = &frames[at as usize].plan.get(plans).sub_plans else { continue };
-                let inherit = |slots: &mut [Term]| {
-                    for frame in scopes(frames, Some(at)).map(|at| &frames[at as usize]) {
-                        for slot in &frame.plan.get(plans).shared {
-                            let value = Some(frame.show(&Term::Var(*slot, None), 0)).filter(Term::is_ground);
-                            slots
-                                .get_mut(*slot as usize)
-                                .zip(value)
-                                .into_iter()
-                                .for_each(|(slot, value)| *slot = value);
-                        }
-                    }
-                };
+                let inherit = |slots: &mut [Term]| inherit(frames, plans, at, slots);
                 if let Some(plan) = view.first_applicable(solver, (library, event), inherit, faults) {
                     return Some(Choice(plan, Some(at)));
                 }

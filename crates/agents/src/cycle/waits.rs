@@ -194,6 +194,7 @@ impl Cycle<'_> {
             (Ok(_), _) => self.resume(intention),
             (Err(failure), _) => {
                 let mut cause = Cause::new(error, failure.to_string());
+                cause.refused = failure.refused;
                 cause.notes.push(literal!("error_msg", Term::string(&failure.message)));
                 cause.notes.extend(
                     failure.reason.map(|reason| literal!("env_failure_reason", without_variables(&reason))),

@@ -50,8 +50,10 @@ impl Environment {
                 match event {
                     Event::Started(instance) => self.announce_instance(*own, instance, None),
                     Event::Ended(instance, ending) => self.announce_instance(*own, instance, Some(*ending)),
-                    Event::Sanction { norm, ending, sanction } if self.artifacts[own].kind == Kind::Norms => {
-                        let args = [norm.into(), ending.name().into()]
+                    Event::Sanction { instance, ending, sanction }
+                        if self.artifacts[own].kind == Kind::Norms =>
+                    {
+                        let args = [Term::from(&instance.norm().id), ending.name().into()]
                             .into_iter()
                             .chain(sanction.args().iter().cloned());
                         self.signal(*own, None, &Term::literal(sym!("sanction"), args));

@@ -55,9 +55,11 @@ impl Environment {
                 self.assert(id, Term::literal(sym!("agent_reported"), attempt))?;
             }
             ("setArgumentValue", [argument, value]) => {
-                if !self.holds(id, &literal!("goal_type", &first, Term::Any)) {
-                    let unknown = literal!("unknown_goal", self.name_of(id), first);
-                    return Err(obligo_norm_engine::Refusal::Norm(unknown).into());
+                let known = literal!("goal_type", &first, Term::Any);
+                if !self.holds(id, &known) {
+                    let unknown =
+                        obligo_norm_engine::Refusal::Norm(literal!("unknown_goal", self.name_of(id), first));
+                    return Err(crate::Refused::failure(unknown, id, crate::why::Ground::Lack(known), &[]));
                 }
                 let (argument, value) =
                     (Term::string(argument.text()), obligo_org_spec::argument_value(value));

@@ -5,7 +5,8 @@ use obligo_norm_engine::{Engine, Event, Work};
 
 use super::making::changed_responsibilities;
 use crate::environment::{Body, Entry, Id, Kind};
-use crate::{Environment, Failure};
+use crate::why::Ground;
+use crate::{Environment, Failure, Refused};
 
 /// How many idle [`Work`]s are kept for the next operation.
 const SPARE: usize = 8;
@@ -89,14 +90,19 @@ impl Environment {
 
     pub(super) fn judge_with(&mut self, id: Id, name: &Sym, args: &[Term]) -> Result<(), Failure> {
         let (engine, work) = self.open(id, true)?;
-        Ok(engine.attempt_with(work, name, args)?)
+        let attempt = || Ground::Attempt(Term::literal(name.clone(), args.iter().cloned()));
+        engine
+            .attempt_with(work, name, args)
+            .map_err(|refusal| Refused::failure(refusal, id, attempt(), &work.events))
     }
 
     /// Brings one board's derived facts up to date.
     pub(super) fn settle(&mut self, id: Id) -> Result<(), Failure> {
         let now = self.now;
         let (engine, work) = self.open(id, false)?;
-        engine.settle(work, now)?;
+        engine
+            .settle(work, now)
+            .map_err(|refusal| Refused::failure(refusal, id, Ground::Condition, &work.events))?;
         if let Some(at) = self.board(id).and_then(|board| board.open) {
             self.transaction.open[at as usize].2 = false;
         }

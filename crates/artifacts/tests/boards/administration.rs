@@ -73,10 +73,15 @@ fn the_obligations_to_commit_go_with_their_normative_board() {
 #[test]
 fn what_is_unfinished_says_why() {
     let mut bench = Bench::after(&[STAFFED]);
-    assert_eq!(bench.0.unfinished()[0].obstacles[0], "no group is responsible for it");
+    assert_eq!(
+        bench.0.why_unfinished(&bench.0.unfinished()[0]).because[0].text,
+        "no group is responsible for `s`"
+    );
     bench.run(STARTED);
     bench.run("bob: s.goalFailed(haul)");
     let [open] = &bench.0.unfinished()[..] else { panic!("one board is unfinished") };
-    assert_eq!(open.obstacles, ["`haul` has failed"]);
+    let answer = bench.0.why_unfinished(open);
+    let failed = answer.statements().into_iter().filter(|own| own.text.contains("has failed"));
+    assert_eq!(Vec::from_iter(failed.map(|own| &own.text)), ["`haul` has failed"]);
     assert!(open.obligations[0].term().to_string().contains("done(s,shout,bob)"));
 }

@@ -3,6 +3,7 @@
 //! What holds for every organisation is in the `.npl` files beside this one, and in [`refusals`]. A
 //! specification adds facts, its own formulas, and the norms that tie roles to missions.
 
+mod phrases;
 mod refusals;
 mod scheme;
 mod text;
@@ -11,6 +12,7 @@ mod words;
 use obligo_logic::{Diagnostic, Sym, Term};
 
 use crate::{Bounds, Duration, Embedded, Group, Link, Management, NormCondition, Spec};
+pub use phrases::{Phrase, Voice};
 use refusals::Rule;
 use text::Text;
 

@@ -171,7 +171,9 @@ impl Project {
             0 => format!("`{name}` starts"),
             others => format!("`{name}` and {others} more start"),
         };
-        Some(entry.place.warning(format!("{who} without this: {failure}")))
+        let mut warning = entry.place.warning(format!("{who} without this: {failure}"));
+        failure.refused.iter().for_each(|refused| refused.annotate(system.environment(), &mut warning));
+        Some(warning)
     }
 }
 
@@ -193,7 +195,12 @@ fn carry_out(system: &mut System, steps: &[Step], severity: Severity, findings: 
     let launcher: Sym = sym!("project");
     for Step { place, operation } in steps {
         if let Err(failure) = system.perform(&launcher, operation) {
+            let refused = failure.refused.clone();
             findings.extend(explain(place, &format!("cannot set up `{place}`: "), failure, severity));
+            refused
+                .zip(findings.last_mut())
+                .into_iter()
+                .for_each(|(own, found)| own.annotate(system.environment(), found));
         }
     }
 }

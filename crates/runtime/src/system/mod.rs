@@ -7,6 +7,7 @@ mod round;
 mod services;
 mod state;
 mod testing;
+mod why;
 mod workers;
 
 use std::collections::BTreeSet;

@@ -116,6 +116,8 @@ impl System {
         match effect {
             Effect::Send(receiver, message) => self.deliver(receiver, message),
             Effect::Warn(warning) => self.outbox.warn(*warning),
+            Effect::Refused(warning, refused) => self.warn_of_refusal(*warning, &refused),
+            Effect::Setback(setback) => self.keep_setback(address, *setback),
             Effect::Refute(error) => {
                 self.outbox.items.push(Output::Warning(obligo_logic::Diagnostic {
                     severity: obligo_logic::Severity::Error,

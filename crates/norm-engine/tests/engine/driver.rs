@@ -48,6 +48,8 @@ fn named(instance: &Instance) -> String {
 
 pub struct Driver {
     pub engine: Engine,
+    /// The engine as it was before each of its operations.
+    earlier: Vec<Engine>,
     program: Arc<Program>,
     work: Work,
     now: Time,
@@ -58,13 +60,16 @@ impl Driver {
     pub fn new(scope: &Scope) -> (Self, Effect) {
         let program = Program::compile(&[scope]).unwrap_or_else(|errors| panic!("{}", errors[0]));
         let mut work = Work::default();
-        let mut driver = Self { engine: Engine::new(&program, &mut work), program, work, now: 0 };
+        let mut driver =
+            Self { engine: Engine::new(&program, &mut work), earlier: Vec::new(), program, work, now: 0 };
         let effect = driver.run(&Operation::Wait(0));
+        driver.earlier.clear();
         (driver, effect)
     }
 
     pub fn run(&mut self, operation: &Operation) -> Effect {
-        let Self { engine, work, now, .. } = self;
+        let Self { engine, earlier, work, now, .. } = self;
+        earlier.push(engine.clone());
         let before = engine.save();
         let outcome = match operation {
             Operation::Add(fact) => engine
@@ -81,6 +86,16 @@ impl Driver {
                 *engine = Engine::load(&self.program, &before, work).unwrap();
                 engine.force(work, *now);
                 assert_eq!(engine.save(), before, "loading changed the state");
+                // Every other time, it goes on with one that is loaded by way of an earlier state.
+                if earlier.len() % 2 == 0 {
+                    engine.commit(work);
+                    work.clear();
+                    let like = (&self.program, earlier.get(earlier.len().saturating_sub(4)));
+                    let (facts, next) = (before.facts.iter(), before.next_serial);
+                    *engine = Engine::load_parts(like, facts, &before.bindings, next, work).unwrap();
+                    engine.force(work, *now);
+                    assert_eq!(engine.save(), before, "loading beside a like engine changed the state");
+                }
                 Ok(())
             }
         };

@@ -6,14 +6,13 @@
 use std::collections::VecDeque;
 use std::str::FromStr;
 
-use obligo_artifacts::History;
+use obligo_artifacts::Happening;
 use obligo_logic::{Time, parse_duration};
 use serde::{Deserialize, Serialize};
 
 use super::error::{Cause, Result};
 use super::format::{pack, read, unpack};
 use super::layout::{history_file, history_key};
-use super::states::in_parts;
 use super::store::{Draft, Records, Store, Table};
 use super::volume::{Access, Volume};
 
@@ -104,8 +103,8 @@ impl Archive {
         Ok(self.files.iter().filter_map(|(key, listed)| listed.open(volume, *key).err()).collect())
     }
 
-    pub fn append(&mut self, draft: &mut Draft, history: History) -> Result {
-        for block in in_parts(history.into_happenings(), BLOCK) {
+    pub fn append(&mut self, draft: &mut Draft, happenings: &[Happening]) -> Result {
+        for block in happenings.chunks(BLOCK) {
             let times = (block[0].time, block[block.len() - 1].time);
             let (key, (record, _)) = (self.next_key(), pack(&times, &block)?);
             draft.put(Table::Recent, key, record.clone());

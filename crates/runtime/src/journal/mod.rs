@@ -5,6 +5,7 @@
 //! `docs/journal.md` has the guarantees and the format.
 
 mod archive;
+mod backend;
 mod callers;
 mod error;
 mod format;

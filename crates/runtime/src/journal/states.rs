@@ -191,7 +191,7 @@ impl States {
 }
 
 /// The items, at most so many at a time.
-pub(super) fn in_parts<T>(items: impl IntoIterator<Item = T>, most: usize) -> impl Iterator<Item = Vec<T>> {
+fn in_parts<T>(items: impl IntoIterator<Item = T>, most: usize) -> impl Iterator<Item = Vec<T>> {
     let mut items = items.into_iter();
     std::iter::from_fn(move || Some(Vec::from_iter(items.by_ref().take(most))).filter(|own| !own.is_empty()))
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
+use std::io;
 use std::sync::Arc;
-use std::{fmt, io};
 
 use redb::backends::InMemoryBackend;
 use redb::{
@@ -13,6 +13,7 @@ use redb::{
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::backend::Backend;
 use super::error::{Cause, Result};
 use super::format::{pack, read};
 use super::layout::{FIRST_SEAL, SEAL, STORE, Seal, history_key, holds_run};
@@ -161,7 +162,7 @@ impl Store {
         names.iter().filter(|name| history_key(name).is_some()).try_for_each(|name| volume.remove(name))?;
         let file: Arc<dyn Handle> = volume.open(STORE, Access::Write)?.into();
         file.resize(0)?;
-        let records = Records(builder().create_with_backend(Backend(file.clone())).map_err(fault)?);
+        let records = Records(builder().create_with_backend(Backend::new(file.clone())).map_err(fault)?);
         let seal = Seal { run: RandomState::new().hash_one(()), commit: 0 };
         Ok(Self { records, seal, volume, file, gate })
     }
@@ -169,7 +170,8 @@ impl Store {
     pub fn open(volume: Arc<dyn Volume>) -> Result<Self> {
         let gate = volume.open(SEAL, Access::Write)?;
         let file: Arc<dyn Handle> = volume.open(STORE, Access::Write)?.into();
-        let (records, seal) = locked(&*gate, || Records::open(Backend(file.clone()), Seal::read(&*gate)?))?;
+        let (records, seal) =
+            locked(&*gate, || Records::open(Backend::new(file.clone()), Seal::read(&*gate)?))?;
         // The run may have been killed just after it gave the seal its name.
         volume.sync()?;
         Ok(Self { records, seal, volume, file, gate })
@@ -235,35 +237,5 @@ fn fault(error: impl Into<redb::Error>) -> Cause {
         }
         error @ (redb::Error::PreviousIo | redb::Error::ValueTooLarge(_)) => Cause::Disk(error.to_string()),
         error => Cause::Damaged(format!("`{STORE}` is not as it was written ({error})")),
-    }
-}
-
-struct Backend(Arc<dyn Handle>);
-
-impl fmt::Debug for Backend {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(STORE)
-    }
-}
-
-impl StorageBackend for Backend {
-    fn len(&self) -> Result<u64, BackendError> {
-        Ok(self.0.size()?)
-    }
-
-    fn read(&self, offset: u64, bytes: &mut [u8]) -> Result<(), BackendError> {
-        Ok(self.0.read(offset, bytes)?)
-    }
-
-    fn set_len(&self, size: u64) -> Result<(), BackendError> {
-        Ok(self.0.resize(size)?)
-    }
-
-    fn sync_data(&self) -> Result<(), BackendError> {
-        Ok(self.0.sync()?)
-    }
-
-    fn write(&self, offset: u64, bytes: &[u8]) -> Result<(), BackendError> {
-        Ok(self.0.write(offset, bytes)?)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use obligo_artifacts::History;
+use obligo_artifacts::{Happening, History};
 use obligo_logic::{Sym, Time};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,9 @@ use crate::{Bell, Change, Output, State};
 
 /// How long the seal may stay unsynced. Syncing it with every commit would halve their rate.
 const SEAL_DELAY: Duration = Duration::from_secs(1);
+
+/// Batches are merged until they have so many changes, since a few of them would compress badly.
+const LEAST_ENCODED: usize = 256;
 
 /// Tells somebody that a batch is on disk, or why it is not.
 pub(super) type Receipt<T = ()> = Box<dyn FnOnce(Result<T, Error>) + Send>;
@@ -85,6 +88,9 @@ pub(super) struct Writer {
 #[derive(Default)]
 pub(super) struct Group {
     draft: Draft,
+    /// What has not been encoded for the draft yet.
+    changes: Vec<Change>,
+    happenings: Vec<Happening>,
     /// There is none while the draft is empty.
     report: Option<Committed>,
     receipts: Vec<Receipt>,
@@ -154,7 +160,7 @@ impl Writer {
 
     fn take(&mut self, job: Job) -> Result {
         match job {
-            Job::Store(batch) => self.encode(*batch),
+            Job::Store(batch) => self.add(*batch),
             Job::Agent(name, answer) => {
                 let committed = self.commit();
                 let _ = answer
@@ -164,26 +170,34 @@ impl Writer {
         }
     }
 
-    fn encode(&mut self, batch: Batch) -> Result {
+    fn add(&mut self, batch: Batch) -> Result {
         (self.group.now, self.group.traced) = (batch.now, batch.traced);
         self.group.has_snapshot |= batch.snapshot.is_some();
-        let Group { draft, report, receipts, .. } = &mut self.group;
+        let Group { draft, changes, happenings, report, receipts, .. } = &mut self.group;
         let report = report.get_or_insert_default();
         (report.batch, report.weight) = (batch.number, report.weight + batch.weight());
         receipts.extend(batch.receipts);
         match batch.snapshot {
-            Some(state) => self.states.replace(draft, *state)?,
-            None => self.states.append(draft, batch.changes)?,
+            Some(state) => self.states.replace(draft, *state).map(|()| changes.clear())?,
+            None if changes.is_empty() => *changes = batch.changes,
+            None => changes.extend(batch.changes),
         }
-        self.archive.append(draft, batch.history)?;
+        happenings.extend(batch.history.into_happenings());
         batch.inputs.iter().try_for_each(|inputs| draft.set(Single::Sources, inputs))?;
         batch.shown.iter().try_for_each(|shown| shown.store(draft))?;
         said::store(draft, batch.number, &batch.output)?;
         report.output.extend(batch.output);
-        Ok(())
+        if changes.len() < LEAST_ENCODED { Ok(()) } else { self.encode() }
+    }
+
+    fn encode(&mut self) -> Result {
+        let Group { draft, changes, happenings, .. } = &mut self.group;
+        self.states.append(draft, std::mem::take(changes))?;
+        self.archive.append(draft, &std::mem::take(happenings))
     }
 
     fn commit(&mut self) -> Result {
+        self.encode()?;
         let Self { store, states, archive, keeping, group, .. } = self;
         let Some(mut report) = group.report.take() else { return Ok(()) };
         let mut draft = std::mem::take(&mut group.draft);

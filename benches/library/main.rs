@@ -8,8 +8,10 @@ mod growth;
 mod machine;
 mod operation;
 mod script;
+#[path = "../shared/mod.rs"]
+mod shared;
 
-use std::time::Instant;
+use shared::{figure, head, median, row, timed};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -23,39 +25,5 @@ const PARTS: [(&str, fn()); 4] = [
 ];
 
 fn main() {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
-    for (name, part) in PARTS {
-        if wanted.is_empty() || wanted.iter().any(|own| own == name) {
-            part();
-            println!();
-        }
-    }
-}
-
-/// How many microseconds something takes.
-fn timed(action: impl FnOnce()) -> f64 {
-    let start = Instant::now();
-    action();
-    start.elapsed().as_secs_f64() * 1e6
-}
-
-fn median(mut samples: Vec<f64>) -> f64 {
-    samples.sort_by(f64::total_cmp);
-    samples[samples.len() / 2]
-}
-
-/// Starts a Markdown table, of which all columns but the first hold figures.
-fn head(titles: &[&str]) {
-    row(titles);
-    println!("| --- |{}", " --: |".repeat(titles.len() - 1));
-}
-
-fn row(cells: &[&str]) {
-    println!("| {} |", cells.join(" | "));
-}
-
-/// A figure with three significant digits, and its unit.
-fn figure(value: f64, unit: &str) -> String {
-    let decimals = (2.0 - value.log10().floor()).clamp(0.0, 4.0) as usize;
-    format!("{value:.decimals$} {unit}")
+    shared::run(&PARTS);
 }

@@ -19,3 +19,7 @@ pub use obligo_runtime::{Clock, Disk, Options, Output, State, System};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 struct Embedding;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/journal.md")]
+struct Journalling;

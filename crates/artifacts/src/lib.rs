@@ -43,7 +43,7 @@ mod why;
 mod workspace;
 
 pub use artifact::{Artifact, Factory, Progress};
-pub use boards::Unfinished;
+pub use boards::{Rehearsal, Unfinished};
 pub use context::Context;
 pub use dispatch::{Request, Ticket};
 pub use environment::{Environment, Notice};

@@ -92,16 +92,20 @@ impl Environment {
 
     fn reset(&mut self, me: &Term, id: Id, goal: &Term) -> Result<(), Failure> {
         self.judge(id, &literal!("resetGoal", me, goal))?;
-        let mut reached = vec![literal!("tree", goal)];
+        self.reset_marks(id, goal).iter().try_for_each(|mark| self.retract_all(id, mark))
+    }
+
+    /// The patterns of the facts that a reset of a goal removes.
+    pub(super) fn reset_marks(&self, id: Id, goal: &Term) -> Vec<Term> {
+        let (mut reached, mut marks) = (vec![literal!("tree", goal)], Vec::new());
         let mut seen: FxHashSet<Term> = reached.iter().cloned().collect();
         let second = |found: Term| found.args()[1].clone();
         while let Some(item) = reached.pop() {
             let further = self.solutions(id, &literal!("reset_spreads", &item, Term::Var(0, None)));
             reached.extend(further.into_iter().map(second).filter(|next| seen.insert(next.clone())));
-            for mark in self.solutions(id, &literal!("reset_mark", item, Term::Var(0, None))) {
-                self.retract_all(id, &second(mark))?;
-            }
+            let own = self.solutions(id, &literal!("reset_mark", item, Term::Var(0, None)));
+            marks.extend(own.into_iter().map(second));
         }
-        Ok(())
+        marks
     }
 }

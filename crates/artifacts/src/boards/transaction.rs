@@ -42,7 +42,7 @@ impl Transaction {
 impl Environment {
     /// A board's engine, and the work of the running operation on it.
     #[inline]
-    fn open(&mut self, id: Id, changing: bool) -> Result<(&mut Engine, &mut Work), Failure> {
+    pub(super) fn open(&mut self, id: Id, changing: bool) -> Result<(&mut Engine, &mut Work), Failure> {
         let Some(Body::Board(board)) = self.artifacts.get_mut(&id).map(|entry| &mut entry.body) else {
             return Err(Failure::new("the board is no longer there"));
         };

@@ -21,7 +21,7 @@ pub enum Format {
 pub enum Stop {
     /// The input or a check is at fault. These findings are still to be shown.
     Faulty(Vec<Diagnostic>),
-    /// An agent or a signal has ended the run with this exit status.
+    /// An agent or a signal has ended the run with this exit status, or a search has given up.
     Status(u8),
     /// Standard output takes no more.
     Output(io::Error),

@@ -10,6 +10,7 @@ mod replay;
 mod run;
 mod test;
 mod why;
+mod verify;
 
 use crate::report::Outcome;
 
@@ -33,6 +34,8 @@ pub enum Command {
     Replay(replay::Replay),
     /// Explain a fact, or its absence, at the end of a trace or a run
     Why(why::Why),
+    /// Search all behaviours of a specification for ways to get stuck
+    Verify(verify::Verify),
     /// Print a script that completes this command in a shell
     Completions(completions::Completions),
 }
@@ -49,6 +52,7 @@ impl Command {
             Self::Draw(command) => command.run(),
             Self::Replay(command) => command.run(),
             Self::Why(command) => command.run(),
+            Self::Verify(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

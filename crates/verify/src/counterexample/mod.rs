@@ -1,0 +1,125 @@
+//! Runs that show a finding: found again on the board, cut down, and played with a real clock.
+
+mod schedule;
+
+use std::rc::Rc;
+
+use obligo_logic::literal;
+use rustc_hash::FxHashSet;
+
+use crate::explorer::Explorer;
+use crate::model::{Act, Conduct, Deed, Move, State};
+use crate::stage::Stage;
+
+/// Steps from the start of a scheme, each with the state that it leads to.
+#[derive(Clone)]
+pub(crate) struct Run {
+    start: Rc<State>,
+    steps: Vec<(Move, Rc<State>)>,
+}
+
+impl Run {
+    pub fn new(explorer: &mut Explorer<'_>) -> Self {
+        Self { start: Rc::new(explorer.model.start()), steps: Vec::new() }
+    }
+
+    /// A run through these states of the board. The search knows them only but for who is who.
+    pub fn along(explorer: &mut Explorer<'_>, way: &[u32]) -> Option<Self> {
+        let mut runs = vec![Self::new(explorer)];
+        for board in way {
+            let (mut longer, mut zones) = (Vec::new(), FxHashSet::default());
+            for run in &runs {
+                for step in explorer.model.moves(run.end()) {
+                    let Ok(next) = explorer.model.after(run.end(), &step.deed) else { continue };
+                    let key = explorer.key(&next);
+                    if key.board == *board && zones.insert(key.zone) {
+                        let steps = run.steps.iter().cloned().chain([(step, Rc::new(next))]).collect();
+                        longer.push(Self { start: run.start.clone(), steps });
+                    }
+                }
+            }
+            runs = longer;
+        }
+        runs.into_iter().next()
+    }
+
+    pub fn end(&self) -> &State {
+        self.steps.last().map_or(&self.start, |(_, state)| state)
+    }
+
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub fn last_step(&self) -> Option<&Move> {
+        self.steps.last().map(|(step, _)| step)
+    }
+
+    /// Takes the first step that can be taken and that is wanted. Says whether there was one.
+    fn take(&mut self, explorer: &mut Explorer<'_>, is_wanted: impl Fn(&Move) -> bool) -> bool {
+        let mut steps = explorer.model.moves(self.end()).into_iter().filter(is_wanted);
+        let taken = steps.find_map(|step| Some((explorer.model.after(self.end(), &step.deed).ok()?, step)));
+        taken.map(|(next, step)| self.steps.push((step, Rc::new(next)))).is_some()
+    }
+
+    /// Takes steps as good as `conduct` that only add facts, until there are none or `is_there`.
+    pub fn go_on(
+        &mut self,
+        explorer: &mut Explorer<'_>,
+        conduct: Conduct,
+        is_there: impl Fn(&State) -> bool,
+    ) {
+        let classes = explorer.model.classes.iter();
+        let allowed: Vec<Option<Act>> =
+            classes.map(|own| (own.conduct <= conduct).then_some(own.act)).collect();
+        let acts = [Act::Commit, Act::Work, Act::Request, Act::Release].map(Some);
+        while !is_there(self.end())
+            && acts.iter().any(|act| self.take(explorer, |step| allowed[step.class] == *act))
+        {}
+    }
+
+    /// Leaves out steps, other than the first `kept`, until none can go without the end ceasing to show it.
+    pub fn minimise(
+        &mut self,
+        explorer: &mut Explorer<'_>,
+        kept: usize,
+        shows: &dyn Fn(&mut Explorer<'_>, &State) -> bool,
+    ) {
+        let mut length = usize::MAX;
+        while std::mem::replace(&mut length, self.len()) > self.len() {
+            for at in (kept..self.len()).rev() {
+                let mut shorter = Self { start: self.start.clone(), steps: self.steps[..at].to_vec() };
+                // A later step that can no longer be taken goes with it.
+                for (old, _) in &self.steps[at + 1..] {
+                    shorter.take(explorer, |step| step.deed == old.deed);
+                }
+                if shows(explorer, shorter.end()) {
+                    *self = shorter;
+                }
+            }
+        }
+    }
+
+    /// Plays the run on boards of its own, whose clock moves.
+    pub fn play(&self, explorer: &Explorer<'_>) -> Stage {
+        let subject = explorer.model.subject;
+        let mut stage = Stage::new(subject.organisation, subject.cast, true);
+        for ((step, _), time) in self.steps.iter().zip(schedule::times(self)) {
+            stage.environment.advance(time);
+            if let Deed::Call(agent, operation) = &step.deed {
+                // The trace shows a refusal, should there be one.
+                let _ = stage.call(agent, subject.board, operation);
+            }
+        }
+        stage
+    }
+}
+
+/// Whether the goal at a position is ready, and yet is neither done with nor needless.
+pub(crate) fn is_in_the_way(explorer: &Explorer<'_>, state: &State, goal: usize) -> bool {
+    let id = &explorer.model.subject.scheme.goals[goal].id;
+    let holds = |atom| state.holds(explorer.model.node(&atom));
+    holds(literal!("goal_ready", id))
+        && !holds(literal!("goal_needless", id))
+        && !holds(literal!("goal_passed", id))
+}

@@ -1,0 +1,273 @@
+//! Reads the findings of a scheme from its graph, and gives each its run and its explanation.
+
+use obligo_logic::{Diagnostic, Severity, Sym, Term, literal};
+use obligo_org_spec::{DutyKind, Scheme};
+
+use crate::counterexample::{Run, is_in_the_way};
+use crate::explorer::Explorer;
+use crate::model::{Act, Alarm, Conduct, Deed, Move, State};
+use crate::search::Graph;
+use crate::stage::Stage;
+use crate::{Check, Ending, Finding};
+
+struct Reader<'r, 's> {
+    explorer: &'r mut Explorer<'s>,
+    graph: &'r Graph,
+    scheme: &'s Scheme,
+    board: &'s Sym,
+    /// For each node, whether the scheme cannot finish from it.
+    doomed: Vec<bool>,
+}
+
+/// `None` if the board does not take again the way that the search took.
+pub(crate) fn findings(explorer: &mut Explorer<'_>, graph: &Graph, ending: Ending) -> Option<Vec<Finding>> {
+    let subject = explorer.model.subject;
+    let doomed = graph.doomed(Conduct::Voluntary);
+    let mut reader = Reader { explorer, graph, scheme: subject.scheme, board: subject.board, doomed };
+    let mut found =
+        graph.alarms.iter().map(|(alarm, nodes)| reader.alarm(alarm, nodes)).collect::<Option<Vec<_>>>()?;
+    if reader.doomed.contains(&true) {
+        found.push(reader.stuck(&reader.doomed.clone(), Conduct::Voluntary)?);
+    } else if let waiting = graph.doomed(Conduct::Dutiful)
+        && waiting.contains(&true)
+    {
+        found.push(reader.stuck(&waiting, Conduct::Dutiful)?);
+    }
+    if ending == Ending::Complete {
+        found.extend(reader.never_enabled());
+    }
+    Some(found)
+}
+
+impl Reader<'_, '_> {
+    fn finding(
+        &self,
+        check: Check,
+        diagnostic: Diagnostic,
+        stage: Stage,
+        explanation: Vec<String>,
+    ) -> Finding {
+        let (trace, preamble) = stage.into_trace();
+        Finding { check, subject: self.scheme.id.clone(), diagnostic, trace, preamble, explanation }
+    }
+
+    fn at(&self, goal: Option<usize>, diagnostic: Diagnostic) -> Diagnostic {
+        goal.into_iter()
+            .fold(diagnostic, |own, goal| own.at(&self.scheme.source, self.scheme.goals[goal].span.clone()))
+    }
+
+    fn alarm(&mut self, alarm: &Alarm, nodes: &[u32]) -> Option<Finding> {
+        let is_lenient = matches!(alarm, Alarm::Unraised(_) | Alarm::Unhandled(_));
+        let may_be_fatal = is_lenient && nodes.iter().any(|node| self.doomed[*node as usize]);
+        let wanted: rustc_hash::FxHashSet<_> =
+            nodes.iter().filter(|node| !may_be_fatal || self.doomed[**node as usize]).collect();
+        let mut run = Run::along(self.explorer, &self.graph.way_to(|node| wanted.contains(&node))?)?;
+        run.minimise(self.explorer, 0, &|explorer, state| {
+            explorer.model.alarms(state).contains(alarm) || refused(explorer, state, alarm).is_some()
+        });
+        // If the steps that doomed it could be left out, they are another fault, which has its own finding.
+        let is_fatal = may_be_fatal && self.explorer.is_doomed(run.end(), Conduct::Voluntary);
+        let mut stage = run.play(self.explorer);
+        let (check, diagnostic, questions) = match alarm {
+            Alarm::Never(at) => {
+                let never = self.explorer.model.subject.never[*at];
+                let error =
+                    never.whole(Diagnostic::error(format!("this can hold in scheme `{}`", self.scheme.id)));
+                (Check::Never, error, never.witnesses(run.end().engine.world()))
+            }
+            Alarm::Unraised(report) | Alarm::Unhandled(report) => {
+                self.exception(report, matches!(alarm, Alarm::Unraised(_)), is_fatal)
+            }
+            Alarm::Forbidden(_) => {
+                let model = &self.explorer.model;
+                let (obliged, forbidden) =
+                    model.conflicts(run.end()).find(|(own, _)| model.conflict_alarm(own) == *alarm)?;
+                let message = format!(
+                    "`{}` is both obliged and forbidden to bring about `{}`",
+                    obliged.agent, obliged.aim
+                );
+                let questions = [obliged, forbidden]
+                    .map(|own| Term::literal(own.modality.name(), [own.agent.clone(), own.aim.clone()]));
+                (Check::Consistency, self.at(obliged.goal, Diagnostic::error(message)), questions.into())
+            }
+            Alarm::Refused(goal, reason) => {
+                let Deed::Call(agent, operation) = refused(self.explorer, run.end(), alarm)?.deed else {
+                    return None;
+                };
+                let id = &self.scheme.goals[*goal].id;
+                let message =
+                    format!("`{agent}` owes `{id}`, but the board refuses `{operation}` as `{reason}`");
+                let mut explanation = stage.explain(&[self.owing(*goal)]);
+                explanation.extend(stage.refusal_of(&agent, self.board, &operation));
+                return Some(self.finding(
+                    Check::Consistency,
+                    self.at(Some(*goal), Diagnostic::error(message)),
+                    stage,
+                    explanation,
+                ));
+            }
+        };
+        let explanation = stage.explain(&questions);
+        Some(self.finding(check, diagnostic, stage, explanation))
+    }
+
+    /// Nobody is obliged to raise an exception, or to handle it.
+    fn exception(&self, report: &Sym, is_unraised: bool, is_fatal: bool) -> (Check, Diagnostic, Vec<Term>) {
+        let policies = self.scheme.policies.iter().enumerate();
+        let mut places = policies
+            .filter_map(|(at, own)| Some((at, own, own.reports.iter().position(|it| it.id == *report)?)));
+        let Some((position, policy, own)) = places.next() else {
+            return (Check::Exceptions, Diagnostic::error(report.as_str()), Vec::new());
+        };
+        let is_meant = |duty: &obligo_org_spec::Duty| match duty.kind {
+            DutyKind::Raising => is_unraised && duty.policy == position,
+            kind => {
+                kind == DutyKind::Handling
+                    && !is_unraised
+                    && duty.policy == position
+                    && duty.report == Some(own)
+            }
+        };
+        let goals: Vec<usize> = (0..self.scheme.goals.len())
+            .filter(|goal| self.scheme.goals[*goal].duty.as_ref().is_some_and(is_meant))
+            .collect();
+        let (message, kind) = match is_unraised {
+            true => (
+                format!("policy `{}` can apply with nobody obliged to raise its exception", policy.id),
+                "raising",
+            ),
+            false => {
+                (format!("exception `{report}` can be raised with nobody obliged to handle it"), "handling")
+            }
+        };
+        let severity = if is_fatal { Severity::Error } else { Severity::Warning };
+        let outlook =
+            if is_fatal { "the scheme cannot finish after that" } else { "the scheme can finish regardless" };
+        let help =
+            if goals.is_empty() { format!("it has no {kind} goal; {outlook}") } else { outlook.to_owned() };
+        let diagnostic = self.at(
+            goals.first().copied().or(policy.target),
+            Diagnostic { severity, ..Diagnostic::error(message).help(help) },
+        );
+        let leaves = goals.into_iter().filter(|goal| self.scheme.goals[*goal].plan.is_none());
+        (Check::Exceptions, diagnostic, leaves.map(|goal| self.owing(goal)).collect())
+    }
+
+    /// The visible fact that someone owes a goal.
+    fn owing(&self, goal: usize) -> Term {
+        let goal = &self.scheme.goals[goal];
+        let aim = match goal.kind {
+            obligo_org_spec::GoalKind::Achievement => literal!("satisfied", self.board, &goal.id),
+            _ => literal!("done", self.board, &goal.id, Term::Any),
+        };
+        literal!("obligation", Term::Any, aim)
+    }
+
+    /// A shortest way to where steps as good as `conduct` cannot finish, and on to where that shows.
+    fn stuck(&mut self, doomed: &[bool], conduct: Conduct) -> Option<Finding> {
+        let mut run = Run::along(self.explorer, &self.graph.way_to(|node| doomed[node as usize])?)?;
+        run.minimise(self.explorer, 0, &|explorer, state| explorer.is_doomed(state, conduct));
+        let (fatal, turn) = (run.len(), run.last_step().map(|step| step.deed.clone()));
+        run.go_on(self.explorer, conduct, |_| false);
+        let root = &self.scheme.goals[self.scheme.root?].id;
+        let explanation = run.play(self.explorer).explain(&[literal!("satisfied", self.board, root)]);
+        let is_plain = |goal: usize| self.scheme.goals[goal].duty.is_none();
+        let blocked: Vec<usize> = (0..self.scheme.goals.len())
+            .filter(|goal| is_plain(*goal) && is_in_the_way(self.explorer, run.end(), *goal))
+            .collect();
+        // Work on other goals need not be shown.
+        run.minimise(self.explorer, fatal, &|explorer, state| {
+            let is_aside = |step: &Move| {
+                let class = &explorer.model.classes[step.class];
+                match class.act {
+                    Act::Work if is_plain(class.owner) => {
+                        !blocked.is_empty() && !blocked.contains(&class.owner)
+                    }
+                    act => act == Act::Reset || class.conduct > conduct,
+                }
+            };
+            let open: Vec<Move> =
+                explorer.model.moves(state).into_iter().filter(|step| !is_aside(step)).collect();
+            blocked.iter().all(|goal| is_in_the_way(explorer, state, *goal))
+                && open.iter().all(|step| explorer.model.after(state, &step.deed).is_err())
+        });
+        let since = match turn {
+            None => "from the start".to_owned(),
+            Some(Deed::Wait(..)) => "once the deadline has passed".to_owned(),
+            Some(Deed::Call(agent, operation)) => format!("after `{agent}: {operation}`"),
+        };
+        let id = &self.scheme.id;
+        let diagnostic = match conduct {
+            Conduct::Dutiful => Diagnostic::warning(format!(
+                "scheme `{id}` can come to wait for a request that nobody is obliged to make"
+            )),
+            _ if fatal == 0 => Diagnostic::error(format!("scheme `{id}` can never finish")),
+            _ => Diagnostic::error(format!("scheme `{id}` can get stuck")),
+        };
+        let diagnostic =
+            diagnostic.help(format!("{since}, no dutiful steps get `{root}` satisfied or released"));
+        let diagnostic = self.at(blocked.first().copied().or(self.scheme.root), diagnostic);
+        Some(self.finding(Check::Completion, diagnostic, run.play(self.explorer), explanation))
+    }
+
+    /// A warning for each goal that is never enabled, but for those that need another such goal.
+    fn never_enabled(&mut self) -> Vec<Finding> {
+        let (scheme, needs) = (self.scheme, self.scheme.needs());
+        let is_for_agents = |goal: &usize| {
+            scheme.goals[*goal].plan.is_none() || self.explorer.model.goals[*goal].enabled.is_some()
+        };
+        let mut dead: Vec<usize> = self.graph.never_enabled.iter().copied().filter(is_for_agents).collect();
+        let needed_by = |goal: usize| {
+            let mut all = crate::IndexSet::from_iter([goal]);
+            let mut next = 0;
+            while let Some(own) = all.get_index(next).copied() {
+                all.extend(&needs[own]);
+                next += 1;
+            }
+            all
+        };
+        let mut found = Vec::new();
+        dead.sort_by_cached_key(|goal| needed_by(*goal).len());
+        while let Some((first, rest)) = dead.split_first() {
+            let (first, (later, others)): (usize, (Vec<usize>, Vec<usize>)) =
+                (*first, rest.iter().partition(|goal| needed_by(**goal).contains(first)));
+            dead = others;
+            let id = &scheme.goals[first].id;
+            let mut warning = Diagnostic::warning(format!("goal `{id}` can never become enabled"));
+            if !later.is_empty() {
+                let names: Vec<String> =
+                    later.iter().map(|goal| format!("`{}`", scheme.goals[*goal].id)).collect();
+                warning = warning.help(format!("nor can what needs it: {}", names.join(", ")));
+            }
+            let marks = [literal!("goal_ready", id), obligo_logic::atom!("scheme_formed")]
+                .map(|atom| self.explorer.model.node(&atom));
+            let reached = |state: &State| marks.map(|node| state.holds(node));
+            let mut run = Run::new(self.explorer);
+            run.go_on(self.explorer, Conduct::Dutiful, |state| reached(state) == [true; 2]);
+            let explanation = run.play(self.explorer).explain(&[literal!("enabled", self.board, id)]);
+            let furthest = reached(run.end());
+            run.minimise(self.explorer, 0, &|_, state| reached(state) == furthest);
+            found.push(self.finding(
+                Check::Enabling,
+                self.at(Some(first), warning),
+                run.play(self.explorer),
+                explanation,
+            ));
+        }
+        found
+    }
+}
+
+/// The step that an alarm says is refused in a state.
+fn refused(explorer: &mut Explorer<'_>, state: &State, alarm: &Alarm) -> Option<Move> {
+    let Alarm::Refused(..) = alarm else { return None };
+    explorer.model.moves(state).into_iter().find(|step| {
+        explorer
+            .model
+            .after(state, &step.deed)
+            .err()
+            .and_then(|failure| explorer.refusal(step, &failure))
+            .as_ref()
+            == Some(alarm)
+    })
+}

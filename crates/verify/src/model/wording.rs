@@ -1,0 +1,134 @@
+//! What the specification's own formulas read, which decides what can go wrong in a search.
+
+use std::sync::Arc;
+
+use obligo_artifacts::Organisation;
+use obligo_logic::{Op, Source, Term, literal};
+use obligo_norm_engine::{Norm, Program, Read, Scope};
+use obligo_org_spec::{Embedded, Scheme};
+
+use super::patterns::{goal_aims, obligation, outcome, overlap};
+
+/// The built-ins that give the same answer whichever agent is which.
+const IMPARTIAL: [&str; 6] = [".member", ".count", ".length", ".findall", ".ground", ".empty"];
+
+/// The formulas that the author of a specification wrote, and those that must never hold.
+pub(crate) struct Wording {
+    pub formulas: Vec<Term>,
+    /// The facts and rules of its own NOPL.
+    pub clauses: Vec<Term>,
+    /// What the condition of each policy reads.
+    conditions: Vec<Vec<Read>>,
+    /// What any of the formulas reads.
+    pub reads: Vec<Read>,
+    /// Whether all that they read can be told.
+    pub is_predictable: bool,
+    /// Whether a norm of its own judges an operation of the scheme.
+    pub judges_attempts: bool,
+}
+
+/// Whether a norm is the specification's own, or has a condition that is.
+pub(crate) fn is_authored(organisation: &Organisation, norm: &Norm) -> bool {
+    organisation.compiled.embedded_at(norm.span.start).is_some()
+        || organisation.spec.norms.iter().any(|own| own.id == norm.id && own.condition.is_some())
+}
+
+/// The condition of a norm, and the formulas that its instances watch.
+pub(crate) fn formulas_of(norm: &Norm) -> Vec<Term> {
+    let watched = norm.deontic().into_iter().flat_map(|own| {
+        let is_formula =
+            matches!(own.deadline.op(), Some(Op::Literal | Op::And | Op::Or | Op::Not | Op::Compare(_)));
+        [&own.maintenance, &own.aim].into_iter().chain(is_formula.then_some(&own.deadline))
+    });
+    watched.chain([&norm.condition]).cloned().collect()
+}
+
+impl Wording {
+    pub fn new(organisation: &Organisation, scheme: &Scheme, program: &Program, never: &[Term]) -> Self {
+        let parse = |text: &Embedded| Term::parse(&text.text).ok();
+        let conditions: Vec<_> =
+            scheme.policies.iter().map(|own| own.condition.as_ref().and_then(parse)).collect();
+        let whens = scheme.goals.iter().filter_map(|goal| parse(goal.duty.as_ref()?.when.as_ref()?));
+        let mut formulas: Vec<Term> =
+            conditions.iter().flatten().chain(never).cloned().chain(whens).collect();
+        let is_own = |norm: &&Arc<Norm>| is_authored(organisation, norm);
+        formulas.extend(
+            program.norms().chain(program.attempt_norms()).filter(is_own).flat_map(|norm| formulas_of(norm)),
+        );
+        let mut clauses = Vec::new();
+        for text in &organisation.spec.npl_norms {
+            let Ok(own) = Scope::parse(&Source::new("", format!("scope own {{ {}\n}}", text.text))) else {
+                continue;
+            };
+            formulas.extend(own.sanction_rules.into_iter().map(|rule| rule.condition));
+            // Other rules are followed from where they are called.
+            let is_tabled =
+                |rule: &&Term| !rule.is_literal() && own.tabled.iter().any(|it| it.covers(rule.head()));
+            formulas
+                .extend(own.clauses.iter().filter(is_tabled).filter_map(|rule| rule.args().last().cloned()));
+            clauses.extend(own.clauses);
+        }
+        let reads: Vec<_> = formulas.iter().map(|formula| program.reads(formula)).collect();
+        let of_condition = |condition: &Option<Term>| condition.as_ref().and_then(|own| program.reads(own));
+        let is_about_facts = |norm: &Norm| {
+            let attempt = norm.condition.conjuncts().first().and_then(|first| first.args().first().cloned());
+            attempt.is_some_and(|operation| matches!(operation.shape().0, "addFact" | "removeFact"))
+        };
+        Self {
+            judges_attempts: program.attempt_norms().filter(is_own).any(|norm| !is_about_facts(norm)),
+            conditions: conditions.iter().map(|own| of_condition(own).unwrap_or_default()).collect(),
+            is_predictable: reads.iter().all(Option::is_some),
+            reads: reads.into_iter().flatten().flatten().collect(),
+            formulas,
+            clauses,
+        }
+    }
+
+    fn mentioned(&self) -> impl Iterator<Item = &Term> {
+        self.conditions.iter().flatten().map(|read| &read.pattern)
+    }
+
+    /// Whether a policy's condition mentions the failure of a goal.
+    pub fn may_fail(&self, goal: &Term) -> bool {
+        self.mentioned().any(|pattern| overlap(pattern, &literal!("goal_failed", goal)))
+    }
+
+    /// Whether a policy's condition mentions that such an instance is unfulfilled.
+    pub fn may_miss(&self, instance: &Term) -> bool {
+        self.mentioned()
+            .any(|pattern| matches!(outcome(pattern), Some(("unfulfilled", own)) if overlap(own, instance)))
+    }
+
+    pub fn may_be_late(&self, goal: &Term) -> bool {
+        goal_aims(goal).iter().any(|aim| self.may_miss(&obligation(aim)))
+    }
+
+    /// Whether any formula could tell that such an instance has reached its deadline.
+    pub fn watches(&self, instance: &Term) -> bool {
+        self.reads.iter().any(|read| outcome(&read.pattern).is_some_and(|(_, own)| overlap(own, instance)))
+    }
+
+    /// Whether the condition of the policy at this position mentions a failure or a missed deadline.
+    pub fn is_on_failure(&self, policy: usize) -> bool {
+        self.conditions[policy]
+            .iter()
+            .any(|read| !read.negated && matches!(read.pattern.shape().0, "goal_failed" | "unfulfilled"))
+    }
+
+    /// Whether no formula can tell agents apart by the order of their names.
+    pub fn is_impartial(&self) -> bool {
+        fn is_impartial(term: &Term) -> bool {
+            use obligo_logic::Compare::{Greater, GreaterOrEqual, Less, LessOrEqual};
+            let is_number = |side: &Term| matches!(side, Term::Num(_)) || side.has_expression();
+            let own = match term.op() {
+                Some(Op::Compare(Less | LessOrEqual | Greater | GreaterOrEqual)) => {
+                    term.args().iter().any(is_number)
+                }
+                Some(Op::Builtin(_)) => IMPARTIAL.contains(&term.shape().0),
+                _ => true,
+            };
+            own && term.children().all(is_impartial)
+        }
+        self.formulas.iter().chain(&self.clauses).all(is_impartial)
+    }
+}

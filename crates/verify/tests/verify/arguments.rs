@@ -1,0 +1,70 @@
+//! The values with which exceptions are raised.
+
+use obligo_verify::Check;
+
+use crate::support::{bakery, bakery_with_norms, checked, kinds, never, report, steps};
+
+/// The bakery with a handler for each of these tests of `degrees(D)`.
+fn handled_when(tests: &[&str]) -> String {
+    let when = |test: &str| {
+        format!("raised(noFire,degrees(D)) & ({test})").replace('&', "&amp;").replace('<', "&lt;")
+    };
+    let each = |write: &dyn Fn(usize, &str) -> String| {
+        String::from_iter(tests.iter().enumerate().map(|(at, test)| write(at, test)))
+    };
+    bakery(&[
+        (
+            r#"<handle-goal id="relight"/>"#,
+            &each(&|at, test| format!(r#"<handle-goal id="h{at}" when="{}"/>"#, when(test))),
+        ),
+        (r#"<goal id="relight"/>"#, &each(&|at, _| format!(r#"<goal id="h{at}"/>"#))),
+    ])
+}
+
+/// The value that no handler takes, if there is one. Every handler must take some.
+fn gap(xml: &str) -> Option<String> {
+    let report = checked(xml);
+    assert!(!kinds(&report).contains(&(Check::Enabling, false)), "{:?}", report.findings);
+    let raised = steps(report.findings.first()?).remove(1);
+    Some(raised.trim_start_matches("raiseException(noFire,[degrees(").trim_end_matches(")])").to_owned())
+}
+
+#[test]
+fn at_and_on_each_side_of_each_constant() {
+    let cases: [(&[&str], Option<&str>); 9] = [
+        (&["D < 100", "D >= 100"], None),
+        (&["D < 100", "D > 100"], Some("100")),
+        (&["D <= 100"], Some("101")),
+        (&["D >= 100"], Some("99")),
+        (&["D < 10", "D >= 10 & D < 50", "D > 50"], Some("50")),
+        (&["D <= 0.25", "D >= 0.75"], Some("0.5")),
+        (&["D * 3 < 51", "D * 3 > 51"], Some("17")),
+        (&["F = D * 9 / 5 + 32 & F \\== 212"], Some("100")),
+        (&["D == hot", ".member(D,[warm,cold])"], Some("other")),
+    ];
+    for (tests, expected) in cases {
+        assert_eq!(gap(&handled_when(tests)).as_deref(), expected, "{tests:?}");
+    }
+}
+
+#[test]
+fn a_constant_in_the_pattern() {
+    let xml = bakery(&[(r#"id="relight"/>"#, r#"id="relight" when="raised(noFire,degrees(0))"/>"#)]);
+    assert_eq!(gap(&xml).as_deref(), Some("1"));
+}
+
+#[test]
+fn a_constant_in_a_rule_of_the_specification() {
+    let xml = bakery_with_norms("fixable(D) :- D \\== 451.").replacen(
+        r#"id="relight"/>"#,
+        r#"id="relight" when="raised(noFire,degrees(D)) &amp; fixable(D)"/>"#,
+        1,
+    );
+    assert_eq!(gap(&xml).as_deref(), Some("451"));
+}
+
+#[test]
+fn a_constant_in_a_formula_that_must_not_hold() {
+    let found = report(&bakery(&[]), &never(&["raised(_,noFire,_,[degrees(D)]) & D > 250"]));
+    assert_eq!(steps(&found.findings[0]), ["goalFailed(heat)", "raiseException(noFire,[degrees(251)])"]);
+}

@@ -1,0 +1,164 @@
+//! Each kind of fault, planted in a sound specification.
+
+use obligo_logic::Sym;
+use obligo_verify::Check::{Completion, Consistency, Enabling, Exceptions, Staffing};
+use obligo_verify::{Finding, Verdict};
+
+use crate::support::{BAKERY, bakery, bakery_with_norms, checked, facts_at_end, kinds, one_mission, steps};
+
+const RAISED: [&str; 3] = ["goalFailed(heat)", "raiseException(noFire,[degrees(any)])", "goalAchieved(tell)"];
+
+fn last_effects(finding: &Finding) -> &[String] {
+    &finding.trace.last().unwrap().effects
+}
+
+#[test]
+fn the_sound_one_passes_and_lists_the_failures_that_nothing_covers() {
+    let report = checked(BAKERY);
+    assert_eq!((report.verdict(), kinds(&report)), (Verdict::Verified, vec![]));
+    let uncovered: Vec<_> = report.schemes[0].uncovered.iter().map(Sym::as_str).collect();
+    assert_eq!(uncovered, ["knead", "sweep", "bake", "wrap", "tell", "relight"]);
+}
+
+#[test]
+fn a_mission_for_more_agents_than_its_role_has() {
+    let report = checked(&bakery(&[(r#""baking" min="1""#, r#""baking" min="3""#)]));
+    assert_eq!(kinds(&report), [(Staffing, true)]);
+    let facts = facts_at_end(&report.findings[0]);
+    assert_eq!(facts.iter().filter(|fact| fact.starts_with("committed(")).count(), 2);
+    assert_eq!(last_effects(&report.findings[0]), ["! mission_permission"]);
+}
+
+#[test]
+fn a_mission_without_a_norm() {
+    let report =
+        checked(&bakery(&[(r#"<norm id="n1" type="obligation" role="owner" mission="owning"/>"#, "")]));
+    assert_eq!(kinds(&report), [(Staffing, true)]);
+    assert!(report.findings[0].diagnostic.message.contains("`owning`"));
+}
+
+#[test]
+fn a_goal_in_no_mission() {
+    let report = checked(&bakery(&[(r#"<goal id="wrap"/><goal id="sweep"/>"#, r#"<goal id="wrap"/>"#)]));
+    assert_eq!(kinds(&report), [(Completion, true), (Enabling, false)]);
+    assert!(steps(&report.findings[0]).is_empty(), "the other parallel goals have no part in it");
+    assert_eq!(report.findings[1].diagnostic.help.as_deref(), Some("nor can what needs it: `bake`, `wrap`"));
+}
+
+#[test]
+fn goals_that_wait_for_each_other() {
+    let report = checked(&bakery(&[(
+        r#"<goal id="knead"/>"#,
+        r#"<goal id="knead"><depends-on goal="bake"/></goal>"#,
+    )]));
+    assert_eq!(kinds(&report), [(Completion, true), (Enabling, false)]);
+    assert!(!facts_at_end(&report.findings[0]).iter().any(|fact| fact.starts_with("obligation")));
+}
+
+#[test]
+fn a_goal_that_needs_one_branch_of_a_choice() {
+    let report = checked(&bakery(&[
+        ("parallel", "choice"),
+        (r#"ttf="1 hour"/>"#, r#"ttf="1 hour"><depends-on goal="heat"/></goal>"#),
+    ]));
+    assert_eq!(kinds(&report), [(Completion, true)]);
+    assert_eq!(steps(&report.findings[0]), ["goalAchieved(knead)"]);
+}
+
+#[test]
+fn a_goal_for_two_agents_that_one_can_take_both_missions_of() {
+    let scheme =
+        r#"<goal id="lift" min="2"/><mission id="other" min="1" max="1"><goal id="lift"/></mission>"#;
+    let xml = one_mission(1, scheme, "lift").replace(r#""m" min="1""#, r#""m" min="1" max="1""#).replace(
+        "</normative-spec",
+        r#"<norm id="o" type="obligation" role="r" mission="other"/></normative-spec"#,
+    );
+    let report = checked(&xml);
+    assert_eq!(kinds(&report), [(Completion, true)]);
+    let facts = facts_at_end(&report.findings[0]);
+    assert!(facts.contains(&"committed(ag1,m,s)") && facts.contains(&"committed(ag1,other,s)"), "{facts:?}");
+}
+
+#[test]
+fn nobody_to_raise() {
+    let report = checked(&bakery(&[(r#"<goal id="tell"/>"#, "")]));
+    assert_eq!(kinds(&report)[..2], [(Exceptions, true), (Completion, true)]);
+    assert_eq!(steps(&report.findings[0]), ["goalFailed(heat)"]);
+    assert_eq!(steps(&report.findings[1]), ["goalFailed(heat)"]);
+}
+
+#[test]
+fn nobody_to_handle() {
+    let report = checked(&bakery(&[(r#"<goal id="relight"/>"#, "")]));
+    assert_eq!(kinds(&report)[..2], [(Exceptions, true), (Completion, true)]);
+    assert_eq!(steps(&report.findings[0]), RAISED);
+}
+
+#[test]
+fn nobody_to_handle_a_delay_is_a_warning_since_the_goal_can_be_achieved_late() {
+    let report = checked(&bakery(&[
+        (r#"<goal id="relight"/>"#, ""),
+        (r#""heat" condition="failure(heat)""#, r#""bake" condition="delay(bake)""#),
+    ]));
+    assert_eq!(kinds(&report), [(Exceptions, false), (Enabling, false)]);
+    assert!(steps(&report.findings[0]).contains(&"wait 1 hour".to_owned()));
+}
+
+#[test]
+fn a_handler_whose_target_is_not_what_failed() {
+    let report = checked(&bakery(&[(r#"target="heat""#, r#"target="knead""#)]));
+    assert_eq!(kinds(&report), [(Completion, true)]);
+    let steps = steps(&report.findings[0]);
+    assert!(RAISED.iter().all(|step| steps.iter().any(|own| own == step)), "{steps:?}");
+}
+
+#[test]
+fn a_failure_that_only_a_request_follows_up_is_a_warning() {
+    let report = checked(&bakery(&[
+        (r#"id="cold""#, r#"id="cold" type="accountability""#),
+        (r#"<raise-goal id="tell"/>"#, r#"<requesting-goal id="ask"/><accounting-goal id="tell"/>"#),
+        ("handle-goal", "treatment-goal"),
+        (r#"<goal id="relight"/>"#, r#"<goal id="relight"/><goal id="ask"/>"#),
+    ]));
+    assert_eq!(kinds(&report), [(Completion, false)]);
+    assert_eq!(steps(&report.findings[0]), ["goalFailed(heat)"]);
+}
+
+#[test]
+fn a_policy_that_nothing_triggers() {
+    let report = checked(&bakery(&[("failure(heat)", "delay(heat)")]));
+    assert_eq!(kinds(&report), [(Enabling, false), (Enabling, false)]);
+    assert_eq!(report.findings[0].diagnostic.message, "goal `tell` can never become enabled");
+}
+
+#[test]
+fn an_owed_goal_that_a_norm_refuses() {
+    let report =
+        checked(&bakery_with_norms("norm dust: satisfied(S,sweep) & satisfied(S,knead) -> fail(dusty)."));
+    assert_eq!(kinds(&report)[0], (Consistency, true));
+    assert_eq!(steps(&report.findings[0]).len(), 2);
+    assert_eq!(last_effects(&report.findings[0]), ["! dusty"]);
+}
+
+#[test]
+fn an_obligation_for_a_goal_that_is_not_enabled_yet() {
+    let norm = "norm hurry: committed(A,owning,S) -> obligation(A, true, done(S,wrap,A), `1 day`).";
+    let report = checked(&bakery_with_norms(norm));
+    assert_eq!(kinds(&report), [(Consistency, true)]);
+    assert_eq!(last_effects(&report.findings[0]), ["! ach_not_enabled_goal"]);
+}
+
+#[test]
+fn an_owed_goal_that_is_forbidden() {
+    let norm = "norm calm: failed(S,heat) & committed(A,owning,S) -> prohibition(A, failed(S,heat), done(S,sweep,A), `never`).";
+    let report = checked(&bakery_with_norms(norm));
+    assert_eq!(kinds(&report), [(Consistency, true)]);
+    assert_eq!(steps(&report.findings[0]), ["goalFailed(heat)"]);
+    let facts = facts_at_end(&report.findings[0]);
+    assert!(
+        ["obligation", "prohibition"]
+            .iter()
+            .all(|kind| facts.contains(&&*format!("{kind}(ag1,done(loaf,sweep,ag1))")))
+    );
+    assert_eq!(kinds(&checked(&bakery_with_norms(&norm.replace("sweep", "wrap")))), []);
+}

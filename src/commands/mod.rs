@@ -9,8 +9,8 @@ mod new;
 mod replay;
 mod run;
 mod test;
-mod why;
 mod verify;
+mod why;
 
 use crate::report::Outcome;
 

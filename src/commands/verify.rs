@@ -131,9 +131,8 @@ fn show_progress(progress: Option<(Progress<'_>, Duration)>) {
 }
 
 fn as_trace(finding: &Finding, folder: &Path) -> String {
-    let comments =
-        [&finding.diagnostic.message].into_iter().chain(&finding.diagnostic.help).chain(&finding.explanation);
-    let comments: String = comments.flat_map(|text| text.lines()).map(|line| format!("# {line}\n")).collect();
+    let said = [&finding.diagnostic.message].into_iter().chain(&finding.diagnostic.help);
+    let comments: String = said.flat_map(|text| text.lines()).map(|line| format!("# {line}\n")).collect();
     [comments, trace_text(&finding.trace, folder)].concat()
 }
 
@@ -169,7 +168,8 @@ fn as_text(report: &Report) -> String {
         };
         let steps =
             trace_text(&Vec::from_iter(finding.trace[finding.preamble..].iter().map(brief)), Path::new(""));
-        for (heading, lines) in [("steps", steps), ("why", finding.explanation.join("\n"))] {
+        let causes: Vec<String> = finding.explanation.iter().map(ToString::to_string).collect();
+        for (heading, lines) in [("steps", steps), ("why", causes.join("\n"))] {
             if !lines.is_empty() {
                 let _ = writeln!(text, "  {heading}:");
                 text.extend(lines.lines().map(|line| format!("    {line}\n")));
@@ -252,7 +252,7 @@ fn as_json(report: &Report) -> Value {
     let finding = |finding: &Finding| {
         let mut own = report::as_json(&finding.diagnostic);
         (own["check"], own["subject"]) = (finding.check.name().into(), finding.subject.as_str().into());
-        own["explanation"] = finding.explanation.clone().into();
+        own["explanation"] = json!(finding.explanation);
         own["trace"] = trace_text(&finding.trace, Path::new("")).into();
         own
     };

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use obligo_artifacts::Organisation;
-use obligo_logic::{Diagnostic, Severity, Sym, Term, literal};
-use obligo_org_spec::{DutyKind, Group, Scheme};
+use obligo_artifacts::{Explanation, Organisation};
+use obligo_logic::{Diagnostic, Sym, Term, literal};
+use obligo_org_spec::{DutyKind, Group, Scheme, Sort};
 
 use crate::explorer::Explorer;
 use crate::model::{Model, Subject};
@@ -13,12 +13,12 @@ use crate::options::Watcher;
 use crate::search::search;
 use crate::staffing::{Cast, Demand, Need, Staffing, staff};
 use crate::stage::Stage;
-use crate::{Bound, Check, Ending, Finding, GroupReport, Options, Progress, Report, SchemeReport};
+use crate::{Bound, Check, Ending, GroupReport, Options, Progress, Report, SchemeReport};
 
 /// Searches every behaviour of each scheme of a specification, with one instance of the outermost group.
 ///
 /// `watcher` is called often during a long search, which it ends by returning `false`. The errors are
-/// about [`Options`] that do not fit the specification, and about formulas that cannot be evaluated.
+/// about [`Options`] that do not fit the specification, among them formulas that cannot be evaluated.
 pub fn verify(
     organisation: &Arc<Organisation>,
     options: &Options,
@@ -63,17 +63,8 @@ struct Verification<'v> {
 }
 
 impl Verification<'_> {
-    fn unstaffed(&mut self, subject: &Sym, diagnostic: Diagnostic, stage: Stage, explanation: Vec<String>) {
-        let (trace, preamble) = stage.into_trace();
-        let finding = Finding {
-            check: Check::Staffing,
-            subject: subject.clone(),
-            diagnostic,
-            trace,
-            preamble,
-            explanation,
-        };
-        self.report.findings.push(finding);
+    fn unstaffed(&mut self, subject: &Sym, error: Diagnostic, stage: Stage, explanation: Vec<Explanation>) {
+        self.report.findings.push(stage.into_finding(Check::Staffing, subject, error, explanation));
     }
 
     fn group(&mut self, group: &Group) {
@@ -93,6 +84,10 @@ impl Verification<'_> {
                 _ => {
                     let error = Diagnostic::error(format!("group `{}` can never be well formed", group.id));
                     let error = error.help("its bounds on roles and sub-groups cannot all be kept at once");
+                    let mut declared = self.organisation.spec.declarations.iter();
+                    let place = declared.find(|own| own.sort == Sort::Group && own.id == group.id);
+                    let error =
+                        place.into_iter().fold(error, |error, own| error.at(&own.source, own.span.clone()));
                     let explanation = stage.explain(&[formed]);
                     self.unstaffed(&group.id, error, stage, explanation);
                 }
@@ -128,7 +123,7 @@ impl Verification<'_> {
                 let too_few = self.options.agents.filter(|agents| *agents < fewest.agents);
                 if let Some(agents) = too_few {
                     let error = format!(
-                        "scheme `{}` takes {} agents, and `{agents}` are too few",
+                        "scheme `{}` takes {} agents, and {agents} will not do",
                         scheme.id, fewest.agents
                     );
                     return Err(vec![
@@ -137,7 +132,8 @@ impl Verification<'_> {
                     ]);
                 } else if let Some(refusal) = stage.refusal.take() {
                     let error = Diagnostic::error(format!("scheme `{}` cannot be started", scheme.id));
-                    self.unstaffed(&scheme.id, error, stage, vec![refusal.to_string()]);
+                    let explanation = vec![stage.why_refused(&refusal)];
+                    self.unstaffed(&scheme.id, error, stage, explanation);
                 } else {
                     let subject =
                         Subject { organisation: self.organisation, scheme, cast, board, open_to_all, never };
@@ -203,10 +199,20 @@ impl Verification<'_> {
         let model = Model::new(subject).map_err(|failure| vec![Diagnostic::error(failure.to_string())])?;
         let mut explorer = Explorer::new(model, self.options);
         let (graph, ending) = search(&mut explorer, self.options, watcher);
-        if let Some(fault) = explorer.model.fault.take() {
-            return Err(vec![
-                self.organisation.compiled.relocate(Diagnostic { severity: Severity::Error, ..fault }),
-            ]);
+        for fault in std::mem::take(&mut explorer.model.faults) {
+            if let Some(error) = (0..).zip(&subject.never).find_map(|(at, never)| never.blame(at, &fault)) {
+                return Err(vec![error]);
+            }
+            let (stage, warning) = (
+                Stage::new(self.organisation, subject.cast, true),
+                self.organisation.compiled.relocate(fault),
+            );
+            self.report.findings.push(stage.into_finding(
+                Check::Consistency,
+                &scheme.id,
+                warning,
+                Vec::new(),
+            ));
         }
         let lost =
             || vec![Diagnostic::error(format!("scheme `{}` does not behave the same way twice", scheme.id))];

@@ -7,7 +7,6 @@ use crate::counterexample::{Run, is_in_the_way};
 use crate::explorer::Explorer;
 use crate::model::{Act, Alarm, Conduct, Deed, Move, State};
 use crate::search::Graph;
-use crate::stage::Stage;
 use crate::{Check, Ending, Finding};
 
 struct Reader<'r, 's> {
@@ -40,17 +39,6 @@ pub(crate) fn findings(explorer: &mut Explorer<'_>, graph: &Graph, ending: Endin
 }
 
 impl Reader<'_, '_> {
-    fn finding(
-        &self,
-        check: Check,
-        diagnostic: Diagnostic,
-        stage: Stage,
-        explanation: Vec<String>,
-    ) -> Finding {
-        let (trace, preamble) = stage.into_trace();
-        Finding { check, subject: self.scheme.id.clone(), diagnostic, trace, preamble, explanation }
-    }
-
     fn at(&self, goal: Option<usize>, diagnostic: Diagnostic) -> Diagnostic {
         goal.into_iter()
             .fold(diagnostic, |own, goal| own.at(&self.scheme.source, self.scheme.goals[goal].span.clone()))
@@ -76,7 +64,7 @@ impl Reader<'_, '_> {
                 (Check::Never, error, never.witnesses(run.end().engine.world()))
             }
             Alarm::Unraised(report) | Alarm::Unhandled(report) => {
-                self.exception(report, matches!(alarm, Alarm::Unraised(_)), is_fatal)
+                self.exception(report, matches!(alarm, Alarm::Unraised(_)), is_fatal)?
             }
             Alarm::Forbidden(_) => {
                 let model = &self.explorer.model;
@@ -99,26 +87,29 @@ impl Reader<'_, '_> {
                     format!("`{agent}` owes `{id}`, but the board refuses `{operation}` as `{reason}`");
                 let mut explanation = stage.explain(&[self.owing(*goal)]);
                 explanation.extend(stage.refusal_of(&agent, self.board, &operation));
-                return Some(self.finding(
+                return Some(stage.into_finding(
                     Check::Consistency,
+                    &self.scheme.id,
                     self.at(Some(*goal), Diagnostic::error(message)),
-                    stage,
                     explanation,
                 ));
             }
         };
         let explanation = stage.explain(&questions);
-        Some(self.finding(check, diagnostic, stage, explanation))
+        Some(stage.into_finding(check, &self.scheme.id, diagnostic, explanation))
     }
 
     /// Nobody is obliged to raise an exception, or to handle it.
-    fn exception(&self, report: &Sym, is_unraised: bool, is_fatal: bool) -> (Check, Diagnostic, Vec<Term>) {
+    fn exception(
+        &self,
+        report: &Sym,
+        is_unraised: bool,
+        is_fatal: bool,
+    ) -> Option<(Check, Diagnostic, Vec<Term>)> {
         let policies = self.scheme.policies.iter().enumerate();
         let mut places = policies
             .filter_map(|(at, own)| Some((at, own, own.reports.iter().position(|it| it.id == *report)?)));
-        let Some((position, policy, own)) = places.next() else {
-            return (Check::Exceptions, Diagnostic::error(report.as_str()), Vec::new());
-        };
+        let (position, policy, own) = places.next()?;
         let is_meant = |duty: &obligo_org_spec::Duty| match duty.kind {
             DutyKind::Raising => is_unraised && duty.policy == position,
             kind => {
@@ -150,7 +141,11 @@ impl Reader<'_, '_> {
             Diagnostic { severity, ..Diagnostic::error(message).help(help) },
         );
         let leaves = goals.into_iter().filter(|goal| self.scheme.goals[*goal].plan.is_none());
-        (Check::Exceptions, diagnostic, leaves.map(|goal| self.owing(goal)).collect())
+        let mut questions: Vec<Term> = leaves.map(|goal| self.owing(goal)).collect();
+        if questions.is_empty() {
+            questions.push(self.board.into());
+        }
+        Some((Check::Exceptions, diagnostic, questions))
     }
 
     /// The visible fact that someone owes a goal.
@@ -207,7 +202,7 @@ impl Reader<'_, '_> {
         let diagnostic =
             diagnostic.help(format!("{since}, no dutiful steps get `{root}` satisfied or released"));
         let diagnostic = self.at(blocked.first().copied().or(self.scheme.root), diagnostic);
-        Some(self.finding(Check::Completion, diagnostic, run.play(self.explorer), explanation))
+        Some(run.play(self.explorer).into_finding(Check::Completion, id, diagnostic, explanation))
     }
 
     /// A warning for each goal that is never enabled, but for those that need another such goal.
@@ -247,10 +242,10 @@ impl Reader<'_, '_> {
             let explanation = run.play(self.explorer).explain(&[literal!("enabled", self.board, id)]);
             let furthest = reached(run.end());
             run.minimise(self.explorer, 0, &|_, state| reached(state) == furthest);
-            found.push(self.finding(
+            found.push(run.play(self.explorer).into_finding(
                 Check::Enabling,
+                &scheme.id,
                 self.at(Some(first), warning),
-                run.play(self.explorer),
                 explanation,
             ));
         }

@@ -75,6 +75,12 @@ impl Never {
         finding.at(&self.source, 0..self.source.text.len())
     }
 
+    /// A board's warning as an error at this formula, if it is about the one at this position.
+    pub fn blame(&self, position: usize, warning: &Diagnostic) -> Option<Diagnostic> {
+        let trouble = warning.message.strip_prefix(&format!("`verify_never({position})`"))?;
+        Some(self.whole(Diagnostic::error(format!("this formula{trouble}"))))
+    }
+
     /// An error for each name that neither the specification nor a staffing has. It would never match.
     pub fn unknown_names(&self, organisation: &Organisation, casts: &[&Cast]) -> Vec<Diagnostic> {
         let text = &organisation.compiled.text;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use obligo_artifacts::Step;
+use obligo_artifacts::{Explanation, Step};
 use obligo_logic::{Diagnostic, Sym};
 
 use crate::{Headcount, Player};
@@ -173,8 +173,8 @@ pub struct Finding {
     pub trace: Vec<Step>,
     /// How many of those steps make the boards and give the agents their roles.
     pub preamble: usize,
-    /// Why it is so, in lines.
-    pub explanation: Vec<String>,
+    /// Why it is so.
+    pub explanation: Vec<Explanation>,
 }
 
 impl Finding {

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use obligo_artifacts::{Environment, Failure, Organisation, Step};
-use obligo_logic::{Sym, Term, Time, literal, sym};
+use obligo_artifacts::{Environment, Explanation, Failure, Organisation, Step};
+use obligo_logic::{Diagnostic, Sym, Term, Time, literal, sym};
 
 use crate::staffing::Cast;
+use crate::{Check, Finding};
 
 /// 2026-01-01T00:00Z. The clock of a search stands at it.
 pub(crate) const START: Time = 1_767_225_600_000;
@@ -67,19 +68,36 @@ impl Stage {
         self.environment.call(agent, &operation.annotated(literal!("artifact_name", board))).map(drop)
     }
 
-    /// All the steps so far, and how many of them are the preamble.
-    pub fn into_trace(mut self) -> (Vec<Step>, usize) {
+    /// A finding whose trace is all the steps so far.
+    pub fn into_finding(
+        mut self,
+        check: Check,
+        subject: &Sym,
+        diagnostic: Diagnostic,
+        explanation: Vec<Explanation>,
+    ) -> Finding {
         self.steps.append(&mut self.environment.take_trace());
-        (self.steps, self.preamble)
+        Finding {
+            check,
+            subject: subject.clone(),
+            diagnostic,
+            trace: self.steps,
+            preamble: self.preamble,
+            explanation,
+        }
     }
 
     /// Attempts an operation, and says why it is refused.
-    pub fn refusal_of(&mut self, agent: &Sym, board: &Sym, operation: &Term) -> Vec<String> {
-        self.call(agent, board, operation).err().iter().map(Failure::to_string).collect()
+    pub fn refusal_of(&mut self, agent: &Sym, board: &Sym, operation: &Term) -> Vec<Explanation> {
+        Vec::from_iter(self.call(agent, board, operation).err().map(|failure| self.why_refused(&failure)))
     }
 
-    /// Why each of these visible facts holds, or does not.
-    pub fn explain(&self, _questions: &[Term]) -> Vec<String> {
-        self.environment.unfinished().into_iter().flat_map(|own| own.obstacles).collect()
+    pub fn why_refused(&self, failure: &Failure) -> Explanation {
+        self.environment.why_refused(failure).unwrap_or_else(|| Explanation::new(failure.to_string()))
+    }
+
+    /// Why each of these facts holds, or does not. Those that cannot be asked about are left out.
+    pub fn explain(&self, questions: &[Term]) -> Vec<Explanation> {
+        questions.iter().filter_map(|question| self.environment.why(&question.to_string()).ok()).collect()
     }
 }

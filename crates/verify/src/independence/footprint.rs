@@ -27,7 +27,13 @@ const ANY: Term = Term::Any;
 pub(super) fn footprints(model: &Model<'_>) -> Option<(Wiring, Vec<Footprint>)> {
     let program = model.rehearsal.start().program();
     let is_own = |norm: &Norm| is_authored(model.subject.organisation, norm);
-    if model.wording.judges_attempts || program.norms().any(|norm| is_own(norm) && steers(model, norm)) {
+    // Raising an exception that two policies name takes both their conditions, though one makes it owed.
+    let mut names = rustc_hash::FxHashSet::default();
+    let mut reports = model.subject.scheme.policies.iter().flat_map(|policy| &policy.reports);
+    if model.wording.judges_attempts
+        || !reports.all(|report| names.insert(&report.id))
+        || program.norms().any(|norm| is_own(norm) && steers(model, norm))
+    {
         return None;
     }
     let added: Vec<Vec<Term>> = model.classes.iter().map(|class| adds(model, class)).collect();

@@ -62,7 +62,11 @@ impl Wiring {
                 Node::Stored => Kind::Stored,
                 Node::Gate(threshold, inputs) => Kind::Gate(threshold, inputs),
                 Node::Solved(reads) => {
-                    solved.push((at, reads?));
+                    // The count of those who have done a goal is compared both ways, but more of them never hurts.
+                    let is_quorum = literal.is_some_and(|own| own.shape().0 == "goal_performed");
+                    let counts =
+                        |read: &Read| !(is_quorum && read.negated && read.pattern.shape().0 == "agent_done");
+                    solved.push((at, Vec::from_iter(reads?.into_iter().filter(counts))));
                     Kind::Solved
                 }
             };

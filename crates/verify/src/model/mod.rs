@@ -61,8 +61,8 @@ pub(crate) struct Model<'s> {
     pub watches: Vec<(Alarm, u32)>,
     /// What keeps the model from having every behaviour.
     pub gap: Option<Bound>,
-    /// The first formula that the board could not evaluate.
-    pub fault: Option<Diagnostic>,
+    /// A warning for each formula that the board could not evaluate, and took as false.
+    pub faults: Vec<Diagnostic>,
     items: Items,
 }
 
@@ -98,7 +98,7 @@ impl<'s> Model<'s> {
             classes: Vec::new(),
             goals: Vec::new(),
             wait: None,
-            fault: None,
+            faults: Vec::new(),
             finished: None,
             watches: Vec::new(),
         };

@@ -74,7 +74,12 @@ impl Model<'_> {
 
     /// `zone` has the ages of the clocks that ran `before`, at the moment of the step.
     fn state(&mut self, engine: Engine, before: &[Clock], zone: &Zone) -> State {
-        self.fault = self.fault.take().or(self.rehearsal.take_warnings().into_iter().next());
+        for warning in self.rehearsal.take_warnings() {
+            let formula = warning.message.split(':').next().unwrap_or_default();
+            if !self.faults.iter().any(|known| known.message.starts_with(formula)) {
+                self.faults.push(warning);
+            }
+        }
         let mut items: Vec<u32> = engine.facts().map(|fact| self.number_fact(fact)).collect();
         let mut clocks = Vec::new();
         for live in engine.live() {

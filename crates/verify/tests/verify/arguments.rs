@@ -68,3 +68,10 @@ fn a_constant_in_a_formula_that_must_not_hold() {
     let found = report(&bakery(&[]), &never(&["raised(_,noFire,_,[degrees(D)]) & D > 250"]));
     assert_eq!(steps(&found.findings[0]), ["goalFailed(heat)", "raiseException(noFire,[degrees(251)])"]);
 }
+
+#[test]
+fn a_test_that_cannot_be_evaluated_for_some_value_is_false_with_a_warning() {
+    let report = checked(&handled_when(&["D == hot", "D * 2 > 1 | true", "true"]));
+    assert_eq!(kinds(&report), [(Check::Consistency, false)]);
+    assert!(report.findings[0].diagnostic.message.contains("cannot be evaluated"));
+}

@@ -162,3 +162,12 @@ fn an_owed_goal_that_is_forbidden() {
     );
     assert_eq!(kinds(&checked(&bakery_with_norms(&norm.replace("sweep", "wrap")))), []);
 }
+
+#[test]
+fn an_exception_that_two_policies_name() {
+    let second = r#"<notification-policy id="damp" target="knead" condition="failure(knead)">
+        <report id="noFire"><argument id="degrees" arity="1"/></report></notification-policy><mission"#;
+    let report = checked(&bakery(&[("<mission", second)]));
+    assert_eq!(kinds(&report)[0], (Consistency, true));
+    assert_eq!(last_effects(&report.findings[0]), ["! exc_condition_not_holding"]);
+}

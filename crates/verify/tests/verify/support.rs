@@ -72,6 +72,7 @@ pub fn report_of(organisation: &Arc<Organisation>, options: &Options) -> Report 
             replay(&Source::new("case.trace", &text), Arc::new(vec![source.clone()])).unwrap().text,
             text
         );
+        assert!(!finding.is_violation() || !finding.explanation.is_empty(), "{finding:?}");
         let refusals = text.lines().filter(|line| line.starts_with("  !")).count();
         assert!(
             refusals <= usize::from(matches!(finding.check, Check::Staffing | Check::Consistency)),

@@ -87,15 +87,17 @@ impl Present<'_> {
     fn may_clash(&self, class: usize, other: usize, caused: &[bool], after: &Envelope) -> bool {
         let (own, theirs) = (&self.graph.footprints[class], &self.graph.footprints[other]);
         let meet = |a: &[u32], b: &[u32]| a.iter().any(|node| b.contains(node));
-        let restarts_clock = |node: &u32| {
-            self.is_true(*node) && caused[fall(*node) as usize] && theirs.cone[rise(*node) as usize]
+        let is_remembered = |theirs: &[bool]| {
+            let restarts = |node: &u32| {
+                self.is_true(*node) && caused[fall(*node) as usize] && theirs[rise(*node) as usize]
+            };
+            self.clocks().iter().any(restarts) || self.is_order_observed(caused, theirs, after)
         };
         theirs.reads.iter().any(|node| touches(caused, *node))
             || own.writes.iter().any(|signal| theirs.writes.contains(&(signal ^ 1)))
             || meet(&own.hinders, &theirs.furthers)
             || meet(&theirs.hinders, &own.furthers)
-            || self.clocks().iter().any(restarts_clock)
-            || self.is_order_observed(caused, &theirs.cone, after)
+            || is_remembered(&theirs.cone) && is_remembered(&self.spread(other, &mut after.clone()))
     }
 
     /// Whether a norm with a memory may see both changes, and they are not one and the same.

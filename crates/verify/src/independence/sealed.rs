@@ -7,7 +7,18 @@ use super::wiring::{Wiring, fall};
 use crate::model::{Act, Model};
 
 /// What formulas may read that no work on a goal without a duty changes.
-const UNTOUCHED: [&str; 5] = ["scheme_id", "play", "agent_reported", "goal_failed", "goal_released"];
+const UNTOUCHED: [&str; 10] = [
+    "scheme_id",
+    "play",
+    "agent_reported",
+    "raised",
+    "account",
+    "goal_failed",
+    "failed",
+    "failure",
+    "goal_released",
+    "released",
+];
 
 /// For a class that releases a *sealed* goal, the classes of work below that goal; for others none.
 ///

@@ -91,6 +91,7 @@ fn thirty_parallel_goals_are_few_states() {
         (wide(1, LEAF, &policy("last", "delay(last)"), "tell mend"), 60),
         (wide(1, LEAF, &policy("a7", "failure(a7)"), "tell mend"), 200),
         (wide(1, LEAF, &policy("wide", "failure(a7)"), "tell mend"), 2000),
+        (wide(1, r#"<goal id="a#" ttf="1 hour"/>"#, &policy("a7", "delay(a7)"), "tell mend"), 2000),
     ];
     for (xml, most) in cases {
         let found = report(&xml, &Options { max_states: most, ..Options::default() });

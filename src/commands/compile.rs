@@ -17,6 +17,9 @@ impl Compile {
     pub fn run(self) -> Outcome {
         let (source, files) = input::spec(&self.spec, "compile")?;
         let organisation = report::usable(Organisation::read(&source, &*files))?;
-        report::print(&organisation.compiled.text)
+        report::print(&organisation.compiled.text)?;
+        let Some(mirroring) = &organisation.mirroring else { return Ok(()) };
+        report::print("\n// A second program, built in, mirrors the players of its mirrored roles.\n")?;
+        report::print(&mirroring.compiled.text)
     }
 }

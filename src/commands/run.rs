@@ -1,6 +1,6 @@
 //! `obligo run`.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU8, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
 use obligo::artifacts::Unfinished;
@@ -43,6 +43,12 @@ pub struct Run {
     /// Resume with the stored sources, settings, seed and clock, even if they have changed
     #[arg(long, requires = "data")]
     as_started: bool,
+    /// Crash so many workers, clones and monitors of mirrored agents, at moments that the seed decides
+    #[arg(long, value_name = "N", default_value_t)]
+    chaos: u64,
+    /// Share the mirrored agents among so many local monitors, each with a remote one
+    #[arg(long, value_name = "N", default_value = "1")]
+    monitors: NonZeroU8,
     #[command(flatten)]
     settings: Settings,
 }
@@ -87,6 +93,7 @@ impl Run {
                 report::note(&format!("note: the run was interrupted{next}"));
             }
             None => {
+                self.report_chaos(&system);
                 report::show(&unfinished(&system));
                 if system.status().is_none() {
                     report::show(&stuck(&system));
@@ -137,6 +144,8 @@ impl Run {
 
     fn equip(&self, system: &mut System, signals: &Signals) {
         signals.interrupt(system.bell());
+        system.set_chaos(self.chaos);
+        system.set_monitors(self.monitors);
         if self.trace.is_some() {
             system.environment_mut().start_trace();
         }
@@ -147,6 +156,15 @@ impl Run {
         report::show(&started?);
         report::show(&files.unused(&self.settings.all));
         Ok(())
+    }
+
+    fn report_chaos(&self, system: &System) {
+        if self.chaos > 0 && !system.is_mirroring() {
+            let warning = Diagnostic::warning("`--chaos` had nothing to crash, since no agent was mirrored");
+            report::show(&[warning.help("a `<link>` of type `mirrors` has the players of a role mirrored")]);
+        } else if system.chaos_left() > 0 {
+            report::note(&format!("note: the run ended with {} of its crashes still to come", system.chaos_left()));
+        }
     }
 
     fn options(&self) -> Options {

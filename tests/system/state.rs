@@ -12,8 +12,12 @@ fn through_json<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) ->
 }
 
 /// Checks every round of a project, and returns its output.
-fn check(project: &Project) -> String {
-    let (mut system, mut mirror) = (project.system(Options::default()), State::default());
+pub fn check(project: &Project) -> String {
+    check_in(project, project.system(Options::default()))
+}
+
+pub fn check_in(project: &Project, mut system: System) -> String {
+    let mut mirror = State::default();
     system.start_changes();
     project.start(&mut system).unwrap();
     system.environment_mut().start_trace();

@@ -1,7 +1,6 @@
 //! An agent's state, and how the system drives it.
 
 use std::cell::Cell;
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use obligo_artifacts::{Interest, Interests, Notice};
@@ -13,7 +12,8 @@ use crate::intention::{Event, Intention, Origin, Trigger};
 use crate::library::Library;
 use crate::plan::own_belief;
 use crate::random::Random;
-use crate::saved::Journal;
+use crate::stream::Journal;
+use crate::tracked::Queue;
 use crate::waiting::Waiting;
 use crate::{Address, Bench, Host, Message, Program};
 
@@ -43,13 +43,13 @@ pub(crate) struct Mind {
 /// What an agent has to do next, and its counters.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Agenda {
-    pub(crate) notices: VecDeque<Notice>,
-    pub(crate) mail: VecDeque<Message>,
-    pub(crate) events: VecDeque<Event>,
+    pub(crate) notices: Queue<Notice>,
+    pub(crate) mail: Queue<Message>,
+    pub(crate) events: Queue<Event>,
     /// The events of goals that are suspended.
-    pub(crate) held: Vec<Event>,
+    pub(crate) held: Queue<Event>,
     /// The runnable intentions. Atomic ones are in front.
-    pub(crate) ready: VecDeque<Box<Intention>>,
+    pub(crate) ready: Queue<Box<Intention>>,
     /// The last number given to an intention, a ticket or a collection.
     pub(crate) serial: Cell<u64>,
     pub(crate) random: Random,
@@ -71,6 +71,15 @@ pub struct Agenda {
 }
 
 impl Agenda {
+    #[inline(always)]
+    pub(crate) fn receive(&mut self, message: Message) {
+        // There may be millions of agents, most of which never have two messages at once.
+        if self.mail.capacity() == 0 {
+            self.mail.reserve_exact(1);
+        }
+        self.mail.push_back(message);
+    }
+
     #[inline]
     pub(crate) fn next_collection(&self) -> u64 {
         self.has_collections.set(true);
@@ -108,7 +117,7 @@ impl Mind {
     /// The intentions that can run, or wait for a plan.
     pub fn unparked(&self) -> impl Iterator<Item = &Intention> {
         let Agenda { ready, events, held, .. } = &self.agenda;
-        let posting = events.iter().chain(held).filter_map(|event| event.intention.as_ref());
+        let posting = events.iter().chain(held.iter()).filter_map(|event| event.intention.as_ref());
         ready.iter().chain(posting).map(Box::as_ref)
     }
 
@@ -180,12 +189,7 @@ impl Agent {
     /// Puts a message in its mailbox.
     #[inline]
     pub fn receive(&mut self, message: Message) {
-        let mail = &mut self.mind.agenda.mail;
-        // There may be millions of agents, most of which never have two messages at once.
-        if mail.capacity() == 0 {
-            mail.reserve_exact(1);
-        }
-        mail.push_back(message);
+        self.mind.agenda.receive(message);
     }
 
     /// Gives it a percept, or the end of an operation or a service.

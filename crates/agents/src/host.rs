@@ -69,6 +69,8 @@ pub enum Service {
     Clone(Box<Saved>),
     /// End an agent after some milliseconds.
     Kill(Sym, Time),
+    /// Destroy a worker, a clone or a monitor at the end of the round.
+    Crash(Sym),
     /// End the run after some milliseconds, with an exit status.
     Stop(Time, u8),
     /// Answer once there is room in this agent's backlog.

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use crate::message::Thread;
 use crate::plan::{END, Plan, PlanRef};
+use crate::tracked::Stack;
 
 /// What has happened, or is wanted. Its variables are its own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,6 +76,14 @@ pub(crate) struct Event {
     pub trigger: Trigger,
     /// The intention that waits for it to be dealt with.
     pub intention: Option<Box<Intention>>,
+}
+
+impl Event {
+    /// Visits the terms that hold its values.
+    pub fn visit(&mut self, visit: &mut impl FnMut(&mut Term)) {
+        visit(&mut self.trigger.literal);
+        self.intention.iter_mut().for_each(|intention| intention.visit(visit));
+    }
 }
 
 /// The slots of a caller that stand for the variables of its goal, in their order.
@@ -208,7 +217,7 @@ pub(crate) struct Failing {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Intention {
     pub id: u64,
-    pub frames: Vec<Frame>,
+    pub frames: Stack,
     /// How many frames at the bottom are copies from another intention, there for their sub-plans.
     pub floor: usize,
     pub suspended: bool,
@@ -220,6 +229,14 @@ impl Intention {
     pub fn clear(&mut self) {
         self.frames.clear();
         (self.floor, self.suspended, self.origin, self.failing) = (0, false, Origin::Own, None);
+    }
+
+    /// Visits the terms that hold its values.
+    pub fn visit(&mut self, visit: &mut impl FnMut(&mut Term)) {
+        for frame in self.frames.iter_mut() {
+            let values = frame.loops.iter_mut().flat_map(|state| &mut state.values);
+            frame.slots.iter_mut().chain(values).chain([&mut frame.trigger.literal]).for_each(&mut *visit);
+        }
     }
 
     /// Whether it keeps all other intentions from running. A frame is atomic if the one below it is.

@@ -335,6 +335,15 @@ impl PlanRef {
         }
     }
 
+    /// Whether it is the very same plan, label and all.
+    pub fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Program { index: own, .. }, Self::Program { index, .. }) => own == index,
+            (Self::Own(own), Self::Own(other)) => Arc::ptr_eq(own, other),
+            _ => false,
+        }
+    }
+
     fn hash(&self) -> u64 {
         match self {
             Self::Program { hash, .. } => *hash,

@@ -1,24 +1,26 @@
-//! An agent as plain data, and the changes that keep a copy of that up to date.
+//! An agent as plain data, which its changes keep up to date.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use obligo_artifacts::Ticket;
-use obligo_logic::{End, Facts, Sym, Term, Time};
+use obligo_logic::{Facts, Sym, Term, Time};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::agent::{Agenda, Mind};
-use crate::intention::{Intention, Origin};
+use crate::intention::{Event, Intention, Origin};
 use crate::library::Library;
 use crate::plan::PlanRef;
 use crate::random::Random;
+use crate::stream::Edit;
+use crate::tracked::Stack;
 use crate::waiting::{Parked, Timer, Wait};
-use crate::{Agent, Program};
+use crate::{Agent, Change, Program};
 
 /// The state of an [`Agent`] between two rounds. It refers to the plans of its program by the hashes of
 /// their texts, and to their steps by their positions in those.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Saved {
     /// Its name.
     pub name: Sym,
@@ -28,48 +30,130 @@ pub struct Saved {
     /// Its plans, unless they are the program's.
     plans: Option<Vec<PlanRef>>,
     agenda: Agenda,
-    parked: BTreeMap<Ticket, Parked>,
-    timers: BTreeMap<Ticket, (Time, Timer)>,
+    parked: BTreeMap<Ticket, Box<Parked>>,
+    timers: BTreeMap<Ticket, Box<(Time, Timer)>>,
+    #[serde(skip)]
+    copies: Copies,
 }
 
-/// One change to a [`Saved`] agent.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Change(pub(crate) Edit);
+/// The sets, maps and queues by id, once a change has needed them, and how many there may be before they
+/// are sought anew. That forgets those which the agent no longer has.
+#[derive(Debug, Default)]
+struct Copies(Option<Box<(FxHashMap<u64, Term>, usize)>>);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Edit {
-    Believed(Term, End),
-    Forgot(Term),
-    Plans(Vec<PlanRef>),
-    Agenda(Box<Agenda>),
-    /// What waits under a ticket: an intention, a timer, or nothing any more.
-    Waiting(Ticket, Option<Box<Parked>>, Option<Box<(Time, Timer)>>),
-    /// Sets, maps and queues change in place, so an agent that has any is streamed whole.
-    Whole(Box<Saved>),
+impl PartialEq for Copies {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
-/// What has changed since the stream was last taken, besides the agenda and the waits.
+impl Copies {
+    /// A term with the collections that its stand-ins stand for.
+    fn find(&mut self, term: &Term) -> Term {
+        term.unshared(&mut self.0.get_or_insert_default().0, &mut |id| id)
+    }
+}
+
+impl Clone for Saved {
+    fn clone(&self) -> Self {
+        let mut clone = Self {
+            name: self.name.clone(),
+            program: self.program,
+            beliefs: self.beliefs.clone(),
+            plans: self.plans.clone(),
+            agenda: self.agenda.clone(),
+            parked: self.parked.clone(),
+            timers: self.timers.clone(),
+            copies: Copies::default(),
+        };
+        clone.unshare();
+        clone
+    }
+}
+
+/// The stacks of the intentions that have left their places in the course of one change.
 #[derive(Default)]
-pub(crate) struct Journal {
-    pub edits: Vec<Edit>,
-    pub plans_changed: bool,
+struct Moving(FxHashMap<u64, Stack>);
+
+impl Moving {
+    fn leave(&mut self, intention: Option<Box<Intention>>) {
+        self.0.extend(intention.filter(|own| own.frames.len() > 1).map(|own| (own.id, own.frames)));
+    }
+
+    fn arrive(&mut self, intention: Option<&mut Box<Intention>>) {
+        if let Some(own) = intention.filter(|own| own.frames.is_partial()) {
+            own.frames.complete(self.0.remove(&own.id).unwrap_or_default());
+        }
+    }
 }
 
 impl Saved {
     /// Takes in a change.
     pub fn apply(&mut self, change: Change) {
-        match change.0 {
+        let is_current = |known: &(FxHashMap<u64, Term>, usize)| known.0.len() <= known.1;
+        if self.agenda.has_collections.get() && !self.copies.0.as_deref().is_some_and(is_current) {
+            self.unshare();
+        }
+        let mut moving = Moving::default();
+        for mut edit in change.0 {
+            // A belief may bring the first collection, ahead of the counters that say so.
+            if self.agenda.has_collections.get()
+                || matches!(edit, Edit::Believed(..) | Edit::Forgot(_) | Edit::Properties(_))
+            {
+                edit.visit(&mut |term| {
+                    if term.has_collection() {
+                        *term = self.copies.find(term);
+                    }
+                });
+            }
+            self.edit(edit, &mut moving);
+        }
+    }
+
+    #[inline]
+    fn edit(&mut self, edit: Edit, moving: &mut Moving) {
+        let agenda = &mut self.agenda;
+        match edit {
             Edit::Believed(belief, end) => self.beliefs.put(belief, end),
             Edit::Forgot(belief) => drop(self.beliefs.remove(&belief)),
-            Edit::Plans(plans) => self.plans = Some(plans),
-            Edit::Agenda(agenda) => self.agenda = *agenda,
-            Edit::Waiting(ticket, parked, timer) => {
-                self.parked.remove(&ticket);
-                self.timers.remove(&ticket);
-                self.parked.extend(parked.map(|parked| (ticket, *parked)));
-                self.timers.extend(timer.map(|timer| (ticket, *timer)));
+            Edit::Altered(alteration) => alteration.apply(|term| self.copies.find(term)),
+            Edit::Plans(start, end, between) => {
+                let plans = self.plans.get_or_insert_default();
+                let until = plans.len().saturating_sub(end);
+                plans.splice(start.min(until)..until, between);
             }
-            Edit::Whole(whole) => *self = *whole,
+            Edit::Properties(rows) => agenda.properties = rows,
+            Edit::Counters(counters) => agenda.set_counters(counters),
+            Edit::Keep([notices, mail, events, held, ready]) => {
+                agenda.notices.keep_last(notices).for_each(drop);
+                agenda.mail.keep_last(mail).for_each(drop);
+                let events = agenda.events.keep_last(events).chain(agenda.held.keep_last(held));
+                events.for_each(|event| moving.leave(event.intention));
+                agenda.ready.keep_last(ready).for_each(|intention| moving.leave(Some(intention)));
+            }
+            Edit::Released(ticket) => {
+                moving.leave(self.parked.remove(&ticket).map(|parked| parked.intention));
+                self.timers.remove(&ticket);
+            }
+            Edit::Notice(notice) => agenda.notices.push_back(notice),
+            Edit::Mail(message) => agenda.receive(message),
+            Edit::Event(mut event, end) => {
+                moving.arrive(event.intention.as_mut());
+                agenda.events.push(event, end);
+            }
+            Edit::Held(mut event) => {
+                moving.arrive(event.intention.as_mut());
+                agenda.held.push_back(event);
+            }
+            Edit::Ready(mut intention, end) => {
+                moving.arrive(Some(&mut intention));
+                agenda.ready.push(intention, end);
+            }
+            Edit::Parked(ticket, mut parked) => {
+                moving.arrive(Some(&mut parked.intention));
+                self.parked.insert(ticket, parked);
+            }
+            Edit::Timer(ticket, timer) => drop(self.timers.insert(ticket, timer)),
         }
     }
 
@@ -88,7 +172,7 @@ impl Saved {
 
     fn intentions(&mut self) -> impl Iterator<Item = &mut Intention> {
         let Agenda { ready, events, held, .. } = &mut self.agenda;
-        let posting = events.iter_mut().chain(held).filter_map(|event| event.intention.as_mut());
+        let posting = events.iter_mut().chain(held.iter_mut()).filter_map(|event| event.intention.as_mut());
         ready
             .iter_mut()
             .chain(posting)
@@ -96,55 +180,55 @@ impl Saved {
             .map(Box::as_mut)
     }
 
-    /// Gives it sets, maps and queues of its own, one for each id. Those in messages are never changed.
-    fn unshare(&mut self) {
-        if !self.agenda.has_collections.get() {
-            return;
-        }
-        let mut copies = FxHashMap::default();
-        let mut copy = |term: &mut Term| *term = term.unshared(&mut copies, &mut |id| id);
+    /// Visits the terms that may have sets, maps or queues of its own. Those in messages are never changed.
+    pub(crate) fn visit(&mut self, visit: &mut impl FnMut(&mut Term)) {
         let mut beliefs: Vec<Term> = std::mem::take(&mut self.beliefs).into();
-        beliefs.iter_mut().for_each(&mut copy);
+        let Agenda { ready, events, held, properties, .. } = &mut self.agenda;
+        beliefs.iter_mut().chain(properties).for_each(&mut *visit);
         self.beliefs = beliefs.into();
-        for frame in self.intentions().flat_map(|own| &mut own.frames) {
-            let values = frame.loops.iter_mut().flat_map(|state| &mut state.values);
-            frame.slots.iter_mut().chain(values).chain([&mut frame.trigger.literal]).for_each(&mut copy);
-        }
-        let Agenda { events, held, properties, .. } = &mut self.agenda;
-        events
-            .iter_mut()
-            .chain(held)
-            .map(|event| &mut event.trigger.literal)
-            .chain(properties)
-            .for_each(&mut copy);
-        for parked in self.parked.values_mut() {
-            if let Wait::For(term, _) | Wait::Reply(term) = &mut parked.wait {
-                copy(term);
-            }
-        }
-        for (_, timer) in self.timers.values_mut() {
-            copy(match timer {
-                Timer::Event(event) => &mut event.literal,
-                Timer::Deadline(goal) => goal,
-            });
+        ready.iter_mut().for_each(|intention| intention.visit(visit));
+        events.iter_mut().chain(held.iter_mut()).for_each(|event| Event::visit(event, visit));
+        self.parked.values_mut().for_each(|parked| parked.visit(visit));
+        self.timers.values_mut().for_each(|timer| timer.1.visit(visit));
+    }
+
+    /// Gives it sets, maps and queues of its own, one for each id.
+    pub(crate) fn unshare(&mut self) {
+        if self.agenda.has_collections.get() {
+            let (mut copies, mut terms) = (FxHashMap::default(), 0);
+            self.visit(&mut |term| (*term, terms) = (term.unshared(&mut copies, &mut |id| id), terms + 1));
+            let members = |copy: &Term| if let Term::Collection(own) = copy { own.lock().len() } else { 0 };
+            let most = 2 * copies.len() + terms + copies.values().map(members).sum::<usize>();
+            self.copies = Copies(Some(Box::new((copies, most))));
         }
     }
 }
 
 impl Mind {
-    pub fn save(&self, program: &Program) -> Saved {
-        let mut saved = Saved {
+    /// Its state, with the very sets, maps and queues that it has.
+    pub fn share(&self, program: &Program) -> Saved {
+        Saved {
             name: self.name.clone(),
             program: program.key,
             beliefs: self.beliefs(program).clone(),
             plans: self.library.as_ref().map(|library| library.plans.clone()),
             agenda: self.agenda.clone(),
-            parked: self.waiting.all().clone(),
-            timers: self.waiting.timers().clone(),
-        };
+            parked: boxed(self.waiting.all()),
+            timers: boxed(self.waiting.timers()),
+            copies: Copies::default(),
+        }
+    }
+
+    pub fn save(&self, program: &Program) -> Saved {
+        let mut saved = self.share(program);
         saved.unshare();
         saved
     }
+}
+
+/// A node of the tree has room for eleven, and most agents have one.
+fn boxed<T: Clone>(all: &BTreeMap<Ticket, T>) -> BTreeMap<Ticket, Box<T>> {
+    all.iter().map(|(ticket, own)| (*ticket, Box::new(own.clone()))).collect()
 }
 
 impl Agent {
@@ -162,44 +246,15 @@ impl Agent {
             PlanRef::Own(_) => Some(()),
         };
         let mut plans = saved.plans.take();
-        let running = saved.intentions().flat_map(|own| &mut own.frames).map(|frame| &mut frame.plan);
+        let running = saved.intentions().flat_map(|own| own.frames.iter_mut()).map(|frame| &mut frame.plan);
         running.chain(plans.iter_mut().flatten()).try_for_each(relink).ok_or(missing)?;
         let mut agent = Self::with_agenda(saved.name, program, saved.agenda);
         let mind = &mut agent.mind;
         mind.beliefs = (saved.beliefs != program.beliefs).then_some(saved.beliefs);
         mind.library = plans.map(|plans| Box::new(Library::of(plans, &program.plans)));
-        saved.parked.into_iter().for_each(|(ticket, parked)| mind.waiting.park(ticket, parked));
-        saved
-            .timers
-            .into_iter()
-            .for_each(|(ticket, (time, timer))| mind.waiting.set_timer(ticket, time, timer));
+        saved.parked.into_iter().for_each(|(ticket, parked)| mind.waiting.park(ticket, *parked));
+        saved.timers.into_iter().for_each(|(ticket, timer)| mind.waiting.set_timer(ticket, timer.0, timer.1));
         mind.library_changed = true;
         Ok(agent)
-    }
-
-    /// Starts its stream of changes, and returns the state that they apply to.
-    pub fn start_changes(&mut self) -> Saved {
-        (self.mind.journal, self.mind.waiting.touched) = (Some(Box::default()), Some(Box::default()));
-        self.save()
-    }
-
-    /// The changes since the last call.
-    pub fn take_changes(&mut self) -> Vec<Change> {
-        let Some(Journal { mut edits, plans_changed }) = self.mind.journal.as_deref_mut().map(std::mem::take)
-        else {
-            return Vec::new();
-        };
-        let touched = self.mind.waiting.touched.as_deref_mut().map(std::mem::take).unwrap_or_default();
-        let Mind { agenda, waiting, .. } = &self.mind;
-        if agenda.has_collections.get() {
-            return vec![Change(Edit::Whole(Box::new(self.save())))];
-        }
-        edits.extend(plans_changed.then(|| Edit::Plans(self.mind.library(&self.program).plans.clone())));
-        edits.extend(touched.into_iter().map(|ticket| {
-            let (parked, timer) = (waiting.all().get(&ticket), waiting.timers().get(&ticket));
-            Edit::Waiting(ticket, parked.cloned().map(Box::new), timer.cloned().map(Box::new))
-        }));
-        edits.push(Edit::Agenda(Box::new(agenda.clone())));
-        edits.into_iter().map(Change).collect()
     }
 }

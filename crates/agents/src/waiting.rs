@@ -50,6 +50,16 @@ pub(crate) struct Parked {
 }
 
 impl Parked {
+    /// Visits the terms that hold its values.
+    pub fn visit(&mut self, visit: &mut impl FnMut(&mut Term)) {
+        self.intention.visit(visit);
+        match &mut self.wait {
+            Wait::For(term, _) | Wait::Reply(term) => visit(term),
+            Wait::Answers { received, .. } => received.iter_mut().flatten().for_each(visit),
+            _ => {}
+        }
+    }
+
     /// Whether it keeps the agent's other intentions from running.
     pub fn locks(&self) -> bool {
         self.intention.is_atomic() && !matches!(self.wait, Wait::Until | Wait::Resumption)
@@ -62,6 +72,15 @@ pub(crate) enum Timer {
     Event(Trigger),
     /// This goal fails, if it is still pursued.
     Deadline(Term),
+}
+
+impl Timer {
+    pub fn visit(&mut self, visit: &mut impl FnMut(&mut Term)) {
+        visit(match self {
+            Self::Event(event) => &mut event.literal,
+            Self::Deadline(goal) => goal,
+        });
+    }
 }
 
 #[derive(Default)]
@@ -79,7 +98,7 @@ pub(crate) struct Waiting {
     pub interests_changed: bool,
     /// The tickets that have changed, while changes are streamed.
     #[expect(clippy::box_collection, reason = "most agents have none, and there may be millions")]
-    pub touched: Option<Box<BTreeSet<Ticket>>>,
+    pub touched: Option<Box<Vec<Ticket>>>,
 }
 
 fn topic(literal: &Term, argument: Option<(usize, Term)>) -> u64 {
@@ -100,7 +119,7 @@ impl Waiting {
     }
 
     fn touch(&mut self, ticket: Ticket) {
-        self.touched.iter_mut().for_each(|touched| touched.extend([ticket]));
+        self.touched.iter_mut().for_each(|touched| touched.push(ticket));
     }
 
     pub fn park(&mut self, ticket: Ticket, parked: Parked) {

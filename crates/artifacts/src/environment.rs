@@ -151,6 +151,7 @@ pub struct Environment {
     /// How many operations of hosted artifacts are running, one inside the other.
     pub(crate) linked_depth: usize,
     pub(crate) transaction: Transaction,
+    pub(crate) cues: Option<Vec<crate::Cue>>,
     pub(crate) tracer: Option<Box<Tracer>>,
     pub(crate) changes: Option<Vec<crate::Change>>,
     pub(crate) history: Option<Box<crate::History>>,
@@ -229,6 +230,10 @@ impl Environment {
 
     /// The compiled specification in a file.
     pub(crate) fn organisation(&mut self, file: &str) -> Result<Arc<Organisation>, Failure> {
+        if let Some(mirrored) = file.strip_suffix(obligo_org_spec::MIRRORING) {
+            let unmirrored = || Failure::new(format!("`{mirrored}` has no mirrored role"));
+            return self.organisation(mirrored)?.mirroring.clone().ok_or_else(unmirrored);
+        }
         let source = self.read(file)?;
         if let Some(known) = self.organisations.get(&source.name).filter(|known| known.spec.source == source)
         {

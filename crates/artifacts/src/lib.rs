@@ -35,6 +35,7 @@ mod perceive;
 mod record;
 mod saved;
 mod script;
+mod standby;
 mod tools;
 mod trace;
 mod waits;
@@ -43,7 +44,7 @@ mod why;
 mod workspace;
 
 pub use artifact::{Artifact, Factory, Progress};
-pub use boards::{Rehearsal, Unfinished};
+pub use boards::{BoardId, Cue, Rehearsal, Unfinished};
 pub use context::Context;
 pub use dispatch::{Request, Ticket};
 pub use environment::{Environment, Notice};

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use obligo_logic::{Diagnostic, Files, Predicate, Source, Span, Term, literal, sym};
+use obligo_logic::{Diagnostic, Files, Predicate, Source, Span, Sym, Term, literal, sym};
 use obligo_norm_engine::{Atoms, Author, Program, Scope, doubts};
 use obligo_org_spec::{Compiled, NormCondition, Spec, compile, outline};
 
@@ -14,6 +14,8 @@ pub struct Organisation {
     pub spec: Spec,
     /// The NOPL program that its boards run.
     pub compiled: Compiled,
+    /// The organisation that mirrors its agents, if it has a mirrored role.
+    pub mirroring: Option<Arc<Self>>,
     scope: Scope,
     pub(crate) groups: Vec<Arc<Type>>,
     pub(crate) schemes: Vec<Arc<Type>>,
@@ -25,6 +27,10 @@ pub(crate) struct Type {
     /// The name of its scope: `group(Id)` or `scheme(Id)`.
     pub scope: Term,
     pub rules: Rules,
+    /// Of a group, each mirrored role with that of its clones.
+    pub mirrored: Vec<(Sym, Sym)>,
+    /// Whether it is a scheme of a mirroring organisation.
+    pub mirrors: bool,
     percept: OnceLock<Term>,
 }
 
@@ -98,8 +104,9 @@ impl Organisation {
     }
 
     fn with_findings(compiled: Compiled, spec: Spec, findings: &mut Vec<Diagnostic>) -> Option<Arc<Self>> {
-        let organisation = Self::new(compiled, spec).map_err(|errors| findings.extend(errors)).ok()?;
-        for doubt in has_own_norms(&organisation.spec).then(|| organisation.doubts()).into_iter().flatten() {
+        let organisation = Self::new(compiled, spec, false).map_err(|errors| findings.extend(errors)).ok()?;
+        let doubted = std::iter::once(&organisation).chain(organisation.mirroring.as_deref());
+        for doubt in doubted.filter(|_| has_own_norms(&organisation.spec)).flat_map(Self::doubts) {
             // The reader has looked at the conditions of policies, and all schemes share the norms.
             if findings.iter().all(|known| known.place != doubt.place) {
                 findings.push(doubt);
@@ -108,20 +115,29 @@ impl Organisation {
         Some(Arc::new(organisation))
     }
 
-    fn new(compiled: Compiled, spec: Spec) -> Result<Self, Vec<Diagnostic>> {
+    fn new(compiled: Compiled, spec: Spec, mirrors: bool) -> Result<Self, Vec<Diagnostic>> {
         let program = Source::new(format!("{} (compiled)", spec.source.name), &compiled.text);
         let in_xml =
             |errors: Vec<Diagnostic>| Vec::from_iter(errors.into_iter().map(|own| compiled.relocate(own)));
         let scope = Scope::parse(&program).map_err(in_xml)?;
-        let kind = |name: Term| {
+        let kind = |name: Term, mirrored: &[(Sym, Sym)], mirrors| {
             let rules = Rules::compile(&scope.path_to(&name).unwrap_or_default()).map_err(in_xml)?;
-            Ok(Arc::new(Type { scope: name, rules, percept: OnceLock::new() }))
+            Ok(Arc::new(Type {
+                scope: name,
+                rules,
+                mirrored: mirrored.to_vec(),
+                mirrors,
+                percept: OnceLock::new(),
+            }))
         };
-        let groups = spec.groups().into_iter().map(|group| kind(literal!("group", &group.id)));
+        let groups =
+            spec.groups().into_iter().map(|group| kind(literal!("group", &group.id), &group.mirrored, false));
         let groups = groups.collect::<Result<_, Vec<_>>>()?;
-        let schemes = spec.schemes.iter().map(|scheme| kind(literal!("scheme", &scheme.id)));
+        let schemes = spec.schemes.iter().map(|scheme| kind(literal!("scheme", &scheme.id), &[], mirrors));
         let schemes = schemes.collect::<Result<_, Vec<_>>>()?;
-        Ok(Self { spec, compiled, scope, groups, schemes, percept: OnceLock::new() })
+        let mirroring =
+            spec.mirroring().map(|own| Self::new(compile(&own), own, true).map(Arc::new)).transpose()?;
+        Ok(Self { spec, compiled, mirroring, scope, groups, schemes, percept: OnceLock::new() })
     }
 
     /// Warnings about the specification's own norms and conditions.

@@ -37,7 +37,7 @@ mod time;
 mod walk;
 
 pub use bindings::{Bindings, Mark, Values};
-pub use collection::{Collection, Contents};
+pub use collection::{Alteration, Collection, Contents, Watch};
 pub use diagnostic::{Diagnostic, Files, Severity, Source, Span, nearest};
 pub use facts::{Facts, Predicate};
 pub use fault::Fault;

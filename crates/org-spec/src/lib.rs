@@ -20,6 +20,7 @@
 mod compile;
 pub mod draw;
 mod graph;
+mod mirroring;
 mod model;
 mod percept;
 mod query;
@@ -27,5 +28,6 @@ mod read;
 mod xml;
 
 pub use compile::{Compiled, Phrase, Voice, argument_value, compile, outline};
+pub use mirroring::MIRRORING;
 pub use model::*;
 pub use read::read;

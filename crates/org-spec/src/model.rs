@@ -85,6 +85,8 @@ pub struct Group {
     pub subgroups: Vec<Group>,
     /// Its `<link>` elements.
     pub links: Vec<Link>,
+    /// Each of its roles whose players are mirrored, with the role that their clones play.
+    pub mirrored: Vec<(Sym, Sym)>,
     /// Its `<compatibility>` elements, whose kind is `compatibility`.
     pub compatibilities: Vec<Link>,
     /// Its properties.

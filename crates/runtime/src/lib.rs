@@ -8,4 +8,4 @@ mod system;
 
 pub use disk::Disk;
 pub use replay::{Replay, replay, test_trace, trace_text, why_trace};
-pub use system::{Bell, Change, Clock, Options, Output, State, System};
+pub use system::{Account, Bell, Change, Clock, Options, Output, State, System};

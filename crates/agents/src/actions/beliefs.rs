@@ -81,6 +81,7 @@ pub(super) const ACTIONS: &[Action] = &[
         |cycle, _, args| {
             let row = Term::list([name_of(&args[0])?.into(), name_of(&args[1])?.into(), args[2].clone()])
                 .renumbered();
+            cycle.mind.journal.iter_mut().for_each(|journal| journal.properties_changed = true);
             let properties = &mut cycle.mind.agenda.properties;
             properties.retain(|old| old.items()[..2] != row.items()[..2]);
             properties.push(row);

@@ -23,8 +23,11 @@ pub(super) const ACTIONS: &[Action] = &[
         |view, solver, args, base, next| {
             let agenda = &view.mind.agenda;
             let wanted = solver.quoted(&args[0], base)?;
-            let posted =
-                agenda.events.iter().chain(&agenda.held).filter(|event| may_match(&wanted, &event.trigger));
+            let posted = agenda
+                .events
+                .iter()
+                .chain(agenda.held.iter())
+                .filter(|event| may_match(&wanted, &event.trigger));
             let rows = posted.map(|event| {
                 Term::pair(event.trigger.full(), number(event.intention.as_ref().map_or(0, |own| own.id)))
             });

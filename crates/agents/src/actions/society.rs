@@ -66,6 +66,12 @@ pub(super) const ACTIONS: &[Action] = &[
         },
     ),
     command(
+        ".crash_agent(Name)",
+        1..=1,
+        "Destroys a mirrored agent's worker, a clone or a monitor at the end of the round, to see it recovered.",
+        |_, _, args| serve(Service::Crash(name_of(&args[0])?)),
+    ),
+    command(
         ".stopMAS[(Delay[, Status])]",
         0..=2,
         "Ends the run with an exit status. With a delay, all agents first get `jag_shutting_down(Delay)`.",

@@ -6,9 +6,10 @@ use obligo_logic::{
 
 use super::execute::as_literal;
 use super::{Cycle, Flow, Stepped};
+use crate::agent::Mind;
 use crate::intention::{Intention, Trigger, has_source};
 use crate::plan::own_belief;
-use crate::saved::Edit;
+use crate::stream::Edit;
 use crate::view::View;
 
 /// Adds a belief, or its annotations to the one that is there. Returns it with what is new about it.
@@ -76,12 +77,11 @@ impl Cycle<'_> {
 
     #[inline]
     fn journal(&mut self, belief: &Term, end: End) {
-        if self.mind.journal.is_some() {
-            let stored =
-                self.mind.beliefs(self.program).relation(belief).and_then(|relation| relation.get(belief));
+        if let Mind { journal: Some(journal), beliefs: Some(beliefs), .. } = self.mind {
+            let stored = beliefs.relation(belief).and_then(|relation| relation.get(belief));
             let change = stored
                 .map_or_else(|| Edit::Forgot(belief.clone()), |stored| Edit::Believed(stored.clone(), end));
-            self.mind.journal.iter_mut().for_each(|journal| journal.edits.push(change.clone()));
+            journal.note(change, belief.has_collection());
         }
     }
 
@@ -132,7 +132,7 @@ impl Cycle<'_> {
     /// Computes the expressions in the initial beliefs and goals.
     #[cold]
     pub(super) fn start(&mut self) {
-        let events = std::mem::take(&mut self.mind.agenda.events);
+        let events = std::mem::take(&mut *self.mind.agenda.events);
         for belief in &self.program.computed {
             self.computed(belief).into_iter().for_each(|belief| self.believe(belief, End::Back));
         }

@@ -367,7 +367,7 @@ impl Cycle<'_> {
     /// Returns from the plans that have ended. Gives the intention back unless that was its last.
     #[inline]
     fn clear_finished(&mut self, mut intention: Box<Intention>) -> Option<Box<Intention>> {
-        while let [below @ .., top] = &mut intention.frames[intention.floor..] {
+        while let [below @ .., top] = intention.frames.above(intention.floor) {
             if !top.has_ended() {
                 return Some(intention);
             }

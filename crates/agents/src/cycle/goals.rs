@@ -1,8 +1,6 @@
 //! What an agent can do to its own goals: drop, succeed, fail, suspend and resume them; and the
 //! meta-events that tell it of their states.
 
-use std::collections::VecDeque;
-
 use obligo_artifacts::Ticket;
 use obligo_logic::{Bindings, Change, Op, Subject, Sym, Term, literal, sym};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -47,16 +45,6 @@ fn position(intention: &Intention, pattern: &Term) -> Option<usize> {
 
 fn is_posted(event: &Event, pattern: &Term) -> bool {
     matches(pattern, &event.trigger, || event.trigger.full())
-}
-
-/// Takes the items that pass a test out of a queue.
-fn take_from<T>(queue: &mut VecDeque<T>, mut test: impl FnMut(&T) -> bool) -> Vec<T> {
-    if !queue.iter().any(&mut test) {
-        return Vec::new();
-    }
-    let (taken, left): (VecDeque<T>, _) = queue.drain(..).partition(test);
-    *queue = left;
-    taken.into()
 }
 
 impl Cycle<'_> {
@@ -126,7 +114,7 @@ impl Cycle<'_> {
             self.mind.unparked().filter_map(|own| Some((own.id, test(self, own)?))).collect();
         let mut taken = Vec::new();
         if !found.is_empty() {
-            taken = take_from(&mut self.mind.agenda.ready, |own| found.contains_key(&own.id));
+            taken = self.mind.agenda.ready.extract(|own| found.contains_key(&own.id));
             let events = self.extract_events(|event| {
                 event.intention.as_ref().is_some_and(|own| found.contains_key(&own.id))
             });
@@ -151,8 +139,8 @@ impl Cycle<'_> {
     }
 
     fn extract_events(&mut self, mut test: impl FnMut(&Event) -> bool) -> Vec<Event> {
-        let mut taken = take_from(&mut self.mind.agenda.events, &mut test);
-        taken.extend(self.mind.agenda.held.extract_if(.., |event| test(event)));
+        let mut taken = self.mind.agenda.events.extract(&mut test);
+        taken.extend(self.mind.agenda.held.extract(test));
         taken
     }
 
@@ -285,7 +273,7 @@ impl Cycle<'_> {
             }
             self.mind.waiting.park(ticket, parked);
         }
-        for mut intention in take_from(&mut self.mind.agenda.ready, |own| suspended && is_it(own)) {
+        for mut intention in self.mind.agenda.ready.extract(|own| suspended && is_it(own)) {
             intention.suspended = true;
             self.intention_state(&intention, state(), || None);
             self.make_ready(intention);
@@ -294,16 +282,12 @@ impl Cycle<'_> {
             goal.is_some_and(|goal| is_posted(event, goal)) || event.intention.as_deref().is_some_and(is_it)
         };
         let agenda = &mut self.mind.agenda;
-        let moved = if suspended {
-            take_from(&mut agenda.events, concerns)
-        } else {
-            agenda.held.extract_if(.., |event| concerns(event)).collect()
-        };
+        let moved = if suspended { agenda.events.extract(concerns) } else { agenda.held.extract(concerns) };
         for mut event in moved {
             self.goal_state(&event.trigger, state(), None);
             event.intention.iter_mut().for_each(|own| own.suspended = suspended);
             if suspended {
-                self.mind.agenda.held.push(event)
+                self.mind.agenda.held.push_back(event)
             } else {
                 self.mind.agenda.events.push_back(event)
             }

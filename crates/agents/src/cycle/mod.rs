@@ -83,7 +83,7 @@ impl<'c> Cycle<'c> {
                 }
             }
             let may_run = self.mind.waiting.locks == 0 || self.atomic_is_ready();
-            match self.mind.agenda.ready.pop_front_if(|_| may_run) {
+            match may_run.then(|| self.mind.agenda.ready.pop_front()).flatten() {
                 Some(intention) => self.pursue(intention),
                 None if received || (may_run && !self.mind.agenda.events.is_empty()) => self.steps += 1,
                 None if self.rest() => {}
@@ -296,7 +296,7 @@ impl<'c> Cycle<'c> {
         let suspended = intention.suspended;
         let event = Event { trigger, intention: Some(intention) };
         if suspended {
-            self.mind.agenda.held.push(event)
+            self.mind.agenda.held.push_back(event)
         } else {
             self.mind.agenda.events.push_back(event)
         }

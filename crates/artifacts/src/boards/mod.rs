@@ -5,6 +5,7 @@ mod administer;
 mod announce;
 mod group;
 mod making;
+mod mirroring;
 mod normative;
 mod operations;
 mod players;
@@ -22,6 +23,7 @@ use obligo_logic::{Source, Sym, Term, Time, literal};
 use obligo_norm_engine::Engine;
 use smallvec::SmallVec;
 
+pub use mirroring::{BoardId, Cue};
 pub(crate) use normative::compile;
 use operations::operation;
 pub(crate) use operations::{OPERATIONS, offering};

@@ -40,7 +40,7 @@ impl Players {
     }
 
     /// The groups in which an agent plays a role, oldest first.
-    fn groups(&self, agent: &Sym) -> impl Iterator<Item = Id> {
+    pub(super) fn groups(&self, agent: &Sym) -> impl Iterator<Item = Id> {
         self.0.get(agent).into_iter().flat_map(|groups| groups.chunk_by(Id::eq).map(|same| same[0]))
     }
 }
@@ -51,6 +51,7 @@ impl Environment {
         if self.artifacts[&id].kind == Kind::Group {
             for play in self.facts(id, &literal!("play", ANY, ANY, ANY)) {
                 self.players.note(id, &play, added);
+                self.cue_player(id, &play);
             }
         }
     }

@@ -169,6 +169,9 @@ impl Environment {
             board.engine.commit(work);
             let (alarm, kind) = (board.engine.next_deadline(), *kind);
             let before = std::mem::replace(&mut board.alarm, alarm);
+            if board.of.as_ref().is_some_and(|(_, own)| own.mirrors || !own.mirrored.is_empty()) {
+                self.cue(*id, work);
+            }
             self.move_alarm(*id, before, alarm);
             if !work.warnings.is_empty() {
                 self.warnings.append(&mut work.warnings);

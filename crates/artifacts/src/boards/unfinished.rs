@@ -29,7 +29,7 @@ impl Environment {
             let scheme = board
                 .of
                 .as_ref()
-                .filter(|_| entry.kind == Kind::Scheme)
+                .filter(|(_, kind)| entry.kind == Kind::Scheme && !kind.mirrors)
                 .and_then(|(own, kind)| own.spec.scheme(&kind.id().text()));
             let root = scheme.and_then(|scheme| Some(&scheme.goals[scheme.root?].id));
             let is_scheme = root.is_some_and(|root| !self.holds(id, &literal!("goal_passed", root)));

@@ -72,7 +72,7 @@ impl Kind {
 
     pub fn clear<'w>(self, solver: &mut Solver<'w>, args: &[Term], base: u32, next: Next<'_, 'w>) -> Outcome {
         self.with(solver, &args[0], base, |solver, collection| {
-            collection.lock().clear();
+            collection.clear();
             next(solver)
         })
     }

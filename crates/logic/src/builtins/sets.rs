@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::collections::Kind::Set;
 use super::collections::members;
 use super::{Action, action};
-use crate::{Contents, Term};
+use crate::Term;
 
 pub(super) const ACTIONS: &[Action] = &[
     action(
@@ -57,7 +57,8 @@ pub(super) const ACTIONS: &[Action] = &[
                 let offered = members(&solver.value(&args[1], base)?)?;
                 let common: BTreeSet<Term> =
                     offered.into_iter().filter_map(|item| set.remove(&item)).collect();
-                *set.lock() = Contents::Set(common);
+                set.clear();
+                common.into_iter().try_for_each(|item| set.add(item))?;
                 next(solver)
             })
         },

@@ -2,19 +2,22 @@
 
 mod heap;
 mod levels;
+mod watch;
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use triomphe::Arc;
 
 use self::levels::{Levels, MAX_NESTING};
+use self::watch::How;
+pub use self::watch::{Alteration, Watch};
 use crate::builtins::check_items;
 use crate::display::joined;
 use crate::{Fault, Term};
@@ -29,6 +32,7 @@ pub struct Collection {
     level: AtomicUsize,
     /// Whether it has held another collection. If not, no check needs to look at its members.
     nests: AtomicBool,
+    watch: OnceLock<Watch>,
 }
 
 /// What is in a [`Collection`].
@@ -90,7 +94,7 @@ impl Contents {
         matches!(self, Self::Queue(_) | Self::Priority(_))
     }
 
-    pub(crate) fn clear(&mut self) {
+    fn clear(&mut self) {
         match self {
             Self::Set(set) => set.clear(),
             Self::Map(map) => map.clear(),
@@ -129,10 +133,11 @@ impl Collection {
         if nests && contents.terms().all(|term| inner.gather(term, 1)) {
             inner.record();
         }
-        Self { id, contents: Mutex::new(contents), level: AtomicUsize::new(0), nests: AtomicBool::new(nests) }
+        let (level, watch) = Default::default();
+        Self { id, contents: Mutex::new(contents), level, nests: AtomicBool::new(nests), watch }
     }
 
-    /// The contents, to read or change. Let go of them before comparing or printing the collection.
+    /// The contents, to read. Let go of them before comparing or printing the collection.
     pub fn lock(&self) -> MutexGuard<'_, Contents> {
         self.contents.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -179,11 +184,17 @@ impl Collection {
 
     /// Takes a member out of a set, or the value of a key out of a map.
     pub(crate) fn remove(&self, key: &Term) -> Option<Term> {
-        match &mut *self.lock_for(key)? {
+        let removed = match &mut *self.lock_for(key)? {
             Contents::Set(set) => set.take(key),
             Contents::Map(map) => map.remove(key),
             _ => None,
-        }
+        };
+        removed.inspect(|_| self.note(|watch| How::Remove(watch.stand_in(key))))
+    }
+
+    pub(crate) fn clear(&self) {
+        self.note(|_| How::Clear);
+        self.lock().clear();
     }
 
     /// Adds to a set or a queue.
@@ -194,9 +205,9 @@ impl Collection {
     /// Adds a member. Only a map keeps the value.
     pub(crate) fn put(&self, key: Term, value: Term) -> Result<(), Fault> {
         self.admit(&key).and_then(|()| self.admit(&value))?;
-        let mut contents = self.lock();
-        check_items(contents.len() + 1)?;
-        match &mut *contents {
+        check_items(self.lock().len() + 1)?;
+        self.note(|watch| How::Put(watch.stand_in(&key), watch.stand_in(&value)));
+        match &mut *self.lock() {
             Contents::Set(set) => drop(set.insert(key)),
             Contents::Map(map) => drop(map.insert(key, value)),
             Contents::Queue(queue) => queue.push_back(key),
@@ -212,6 +223,7 @@ impl Collection {
 
     /// Takes the head out of a queue.
     pub(crate) fn pop(&self) -> Option<Term> {
+        self.note(|_| How::Pop);
         match &mut *self.lock() {
             Contents::Queue(queue) => queue.pop_front(),
             Contents::Priority(heap) => heap::pop(heap),

@@ -38,6 +38,7 @@ impl SpecReader<'_> {
             subgroup_roles: Vec::new(),
             subgroups: self.subgroups(element, depth + 1),
             links: Vec::new(),
+            mirrored: Vec::new(),
             compatibilities: Vec::new(),
             properties: self.findings.properties(element),
         };
@@ -154,6 +155,9 @@ impl SpecReader<'_> {
             element.get("type").filter(|_| element.name() == "link").map_or(element.name(), |it| it.text);
         let (from, to) = findings.wanted(element, "from").zip(findings.wanted(element, "to"))?;
         self.roles.linked.extend([Mention::new(&from), Mention::new(&to)]);
+        if kind == super::mirrors::MIRRORS {
+            self.roles.mirrors.push([Mention::new(&from), Mention::new(&to)]);
+        }
         Some(Link {
             from: from.sym(),
             to: to.sym(),

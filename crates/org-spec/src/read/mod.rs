@@ -8,6 +8,7 @@ mod conditions;
 mod findings;
 mod goals;
 mod groups;
+mod mirrors;
 mod missions;
 mod norms;
 mod policies;

@@ -4,6 +4,7 @@ use obligo_logic::{Diagnostic, Sym};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::{Findings, Mention};
+use super::mirrors::{self, CLONE};
 use crate::graph::{describe_cycle, post_order};
 use crate::model::{Group, Role, Spec};
 use crate::query::SOC;
@@ -16,6 +17,8 @@ pub(super) struct Roles {
     positions: FxHashMap<Sym, usize>,
     /// The ends of links and compatibilities.
     pub linked: Vec<Mention>,
+    /// The two ends of each link of type `mirrors`.
+    pub mirrors: Vec<[Mention; 2]>,
 }
 
 struct Draft {
@@ -33,6 +36,7 @@ impl Roles {
         for parent in element.all(&["extends"]) {
             findings.expect(parent, &["role"], &[]);
             let role = findings.wanted(parent, "role");
+            role.iter().filter(|role| role.text == CLONE).for_each(|built_in| _ = self.list(built_in));
             extends.extend(role.filter(|role| role.text != SOC).as_ref().map(Mention::new));
         }
         let Some(id) = findings.required(element, "id") else { return };
@@ -96,6 +100,10 @@ impl Roles {
         if let Some(group) = &mut spec.root_group {
             self.drop_loose_links(group);
         }
+        let is_clone = |draft: &&Draft| draft.extends.iter().any(|above| above.name.as_str() == CLONE);
+        let clones: Vec<_> =
+            self.drafts.iter().filter(is_clone).filter_map(|own| own.definition.clone()).collect();
+        mirrors::resolve(spec, &self.mirrors, &clones, findings);
     }
 
     fn knows(&self, role: &Sym) -> bool {

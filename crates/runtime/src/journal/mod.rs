@@ -96,15 +96,18 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Hands all that the system has done to the journal's thread. It waits only if that is far behind.
+    /// Hands all that the system has done to the journal's thread. It waits only if that is far behind, or
+    /// to restore a mirrored agent of which both copies have died.
     pub fn record(&mut self, system: &mut System) -> Result<(), Error> {
         self.collect(usize::MAX)?;
         let (inputs, warnings) = self.sources.take_news();
         self.batch += 1;
+        // Only the stream has the state of these, so a snapshot has to wait until they are back.
+        let lost = system.lost();
         let batch = Batch {
             number: self.batch,
             changes: system.take_changes(),
-            snapshot: std::mem::take(&mut self.wants_snapshot).then(|| Box::new(system.save())),
+            snapshot: (lost.is_empty() && std::mem::take(&mut self.wants_snapshot)).then(|| Box::new(system.save())),
             history: system.environment_mut().take_history(),
             output: warnings.into_iter().map(Output::Warning).chain(system.take_output()).collect(),
             shown: self.shown.take(),
@@ -116,6 +119,11 @@ impl Journal {
         self.ahead += batch.weight();
         self.unreleased += batch.output.len();
         self.send(Job::Store(Box::new(batch)));
+        for name in lost {
+            let unfit = |failure: obligo_artifacts::Failure| Cause::Unfit(failure.to_string());
+            let restored = self.agent(&name)?.map_or(Ok(()), |state| system.restore(state));
+            restored.map_err(|failure| unfit(failure).at(&self.name))?;
+        }
         let collected = self.collect(MAX_AHEAD);
         self.recorded = Instant::now();
         collected

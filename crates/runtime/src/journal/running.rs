@@ -61,7 +61,8 @@ impl Journal {
             return self.sync(system);
         }
         let may_wait = system.pause().is_some() || system.is_over();
-        if may_wait || !self.receipts.is_empty() || self.recorded.elapsed() >= self.interval {
+        let is_awaited = !self.receipts.is_empty() || !system.lost().is_empty();
+        if may_wait || is_awaited || self.recorded.elapsed() >= self.interval {
             return self.record(system);
         }
         self.collect(usize::MAX)

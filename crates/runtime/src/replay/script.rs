@@ -191,6 +191,9 @@ pub fn trace_text(steps: &[Step], folder: &Path) -> String {
 
 /// The way from a folder to a file, or the file's own name if either is not on the disk.
 fn relative(file: &str, folder: &Path) -> String {
+    if let Some(mirrored) = file.strip_suffix(obligo_org_spec::MIRRORING) {
+        return relative(mirrored, folder) + obligo_org_spec::MIRRORING;
+    }
     let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
     let (Ok(to), Ok(from)) = (Path::new(file).canonicalize(), folder.canonicalize()) else {
         return file.to_owned();

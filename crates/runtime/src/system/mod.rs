@@ -2,6 +2,8 @@
 
 mod backlog;
 mod clock;
+mod feed;
+mod mirror;
 mod output;
 mod round;
 mod services;
@@ -14,6 +16,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use clock::{Bell, Clock};
+pub use mirror::Account;
 use obligo_agents::{Address, Agent, Directory, Host, Loader, Message, Program};
 use obligo_artifacts::{Environment, Failure};
 use obligo_logic::{Diagnostic, Fault, Files, Source, Sym, Term, Time};
@@ -22,6 +25,8 @@ use rustc_hash::FxHashMap;
 pub use state::{Change, State};
 
 use self::clock::Timepiece;
+use self::feed::Feed;
+use self::mirror::{Mirroring, Pair};
 use self::output::Outbox;
 use self::state::{Control, Stream};
 use self::workers::Workers;
@@ -66,12 +71,18 @@ pub struct System {
     workers: Workers,
     outbox: Outbox,
     stream: Option<Box<Stream>>,
+    /// The agents that may have changes to feed.
+    touched: Vec<Address>,
+    mirroring: Box<Mirroring>,
 }
 
 /// An address, and what the scheduler knows of the agent there.
 #[derive(Default)]
 struct Seat {
+    /// The copy that acts. A mirrored agent may be without one for a round.
     agent: Option<Box<Agent>>,
+    pair: Option<Box<Pair>>,
+    feed: Feed,
     /// Its entry in the system's alarms.
     alarm: Option<Time>,
     /// How much work its last turn was.
@@ -88,6 +99,7 @@ impl System {
         let timepiece = Timepiece::new(options.clock);
         let mut environment = Environment::new(files.clone());
         environment.advance(timepiece.origin());
+        environment.start_cues();
         Self {
             control: Control::new(environment.now(), options.seed),
             environment,
@@ -102,6 +114,8 @@ impl System {
             workers: Workers::new(options.threads),
             outbox: Outbox::default(),
             stream: None,
+            touched: Vec::new(),
+            mirroring: Box::default(),
         }
     }
 
@@ -157,11 +171,12 @@ impl System {
 
     /// Gives an agent a belief, with the event of that.
     pub fn add_belief(&mut self, agent: &Sym, belief: Term) -> Result<(), Failure> {
+        self.await_recovery(agent);
         let address = self.address(agent)?;
         let host = Host { environment: &self.environment, directory: &self.directory, loader: &self.loader };
-        if let Some(agent) = &mut self.seats[address as usize].agent {
-            agent.believe(belief, address, &host, &mut self.workers.benches[0])?;
-        }
+        let lost = || Failure::new(format!("no copy of `{agent}` is left"));
+        let agent = self.seats[address as usize].agent.as_mut().ok_or_else(lost)?;
+        agent.believe(belief, address, &host, &mut self.workers.benches[0])?;
         self.conclude(&[address]);
         Ok(())
     }
@@ -178,6 +193,18 @@ impl System {
 
     /// Carries out an operation in someone's name, who need not be an agent, and gives its results.
     pub fn perform(&mut self, agent: &Sym, operation: &Term) -> Result<Option<Term>, Failure> {
+        self.await_recovery(agent);
+        self.operate(agent, operation)
+    }
+
+    /// Has the monitors act at once, if a mirrored agent is needed whose worker is dead.
+    fn await_recovery(&mut self, agent: &Sym) {
+        if self.is_mirroring() && self.directory.address(agent).is_some() && self.agent(agent).is_none() {
+            self.supervise();
+        }
+    }
+
+    fn operate(&mut self, agent: &Sym, operation: &Term) -> Result<Option<Term>, Failure> {
         if let Some(address) = self.directory.address(agent) {
             self.share_interests(address, true);
             self.wake(address);
@@ -196,14 +223,25 @@ impl System {
         if self.control.status.is_some() {
             return false;
         }
-        if self.ready.is_empty() && !self.break_cycle() {
+        if self.is_supervising() {
+            self.give_up_lost();
+            self.supervise();
+        }
+        if self.is_idle() && !self.break_cycle() {
             let Some(next) = self.next_alarm() else { return false };
             self.timepiece.wait_until(next, &mut self.control.time);
         }
         self.ring_alarms();
+        if self.is_mirroring() {
+            self.wreak_chaos();
+        }
         self.round();
+        if self.is_mirroring() {
+            self.mirror_round();
+        }
         true
     }
+
 
     /// The exit status that an agent has given to `.stopMAS`.
     pub fn status(&self) -> Option<u8> {
@@ -227,7 +265,7 @@ impl System {
     }
 
     fn admit(&mut self, agent: Agent) -> Result<Address, Failure> {
-        if self.directory.address(agent.name()).is_some() {
+        if self.is_taken(agent.name()) {
             return Err(Failure::new(format!("there is already an agent `{}`", agent.name())));
         }
         let address = self.directory.enter(agent.name().clone());
@@ -235,14 +273,12 @@ impl System {
         Ok(address)
     }
 
-    fn seat(&mut self, address: Address, mut agent: Agent) {
+    fn seat(&mut self, address: Address, agent: Agent) {
         if self.seats.len() <= address as usize {
             self.seats.resize_with(address as usize + 1, Seat::default);
         }
-        if let Some(stream) = &mut self.stream {
-            stream.born(address, &mut agent);
-        }
         self.seats[address as usize].agent = Some(Box::new(agent));
+        self.record_birth(address);
         self.review(address);
     }
 }

@@ -81,9 +81,10 @@ impl System {
         self.timepiece.bell.clone()
     }
 
-    /// Whether no agent has anything to do before a timer or a deadline.
+    /// Whether nobody has anything to do before a timer or a deadline.
+    #[inline]
     pub(crate) fn is_idle(&self) -> bool {
-        self.ready.is_empty() && self.control.writes.is_empty()
+        self.ready.is_empty() && self.control.writes.is_empty() && !self.is_supervising()
     }
 
     /// For how long the next step will sleep, if it may.

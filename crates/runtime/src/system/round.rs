@@ -4,7 +4,7 @@ use obligo_agents::{Address, Effect, Host, Message};
 use obligo_artifacts::{Failure, Notice, Ticket};
 use obligo_logic::{Term, Time};
 
-use super::{Output, Seat, System};
+use super::{Feed, Output, Seat, System};
 
 impl System {
     /// When an agent, an artifact or the system itself next has something to do.
@@ -51,9 +51,9 @@ impl System {
     #[inline]
     pub(super) fn conclude(&mut self, agents: &[Address]) {
         for address in agents {
-            let Seat { agent, alarm, is_congested, .. } = &self.seats[*address as usize];
+            let Seat { agent, alarm, is_congested, feed, .. } = &self.seats[*address as usize];
             let is_at_rest = agent.as_ref().is_some_and(|agent| agent.is_at_rest());
-            if !is_at_rest || alarm.is_some() || *is_congested || self.stream.is_some() {
+            if !is_at_rest || alarm.is_some() || *is_congested || *feed == Feed::Fed {
                 self.review(*address);
             }
         }
@@ -62,6 +62,11 @@ impl System {
             effects.drain(..).for_each(|(address, effect)| self.apply(address, effect));
             self.workers.benches[bench].effects = effects;
         }
+        self.release_vacated();
+    }
+
+    #[inline]
+    pub(super) fn release_vacated(&mut self) {
         while let Some(address) = self.vacated.pop() {
             self.directory.release(address);
         }
@@ -102,8 +107,9 @@ impl System {
             seat.is_queued = true;
             self.ready.push(address);
         }
-        if let Some(stream) = &mut self.stream {
-            stream.touch(address);
+        if seat.feed == Feed::Fed {
+            seat.feed = Feed::Touched;
+            self.touched.push(address);
         }
         if agent.is_congested() != seat.is_congested {
             let is_congested = !seat.is_congested;
@@ -149,6 +155,8 @@ impl System {
         if let Some(agent) = &mut self.seats[receiver as usize].agent {
             agent.receive(message);
             self.wake(receiver);
+        } else {
+            self.hold(receiver, message.into());
         }
     }
 
@@ -157,6 +165,17 @@ impl System {
         if let Some(agent) = &mut self.seats[address as usize].agent {
             agent.notify(notice);
             self.wake(address);
+        } else {
+            self.hold(address, notice.into());
+        }
+    }
+
+    /// What comes for a mirrored agent whose worker is dead goes straight to its clone.
+    #[cold]
+    fn hold(&mut self, address: Address, arrival: obligo_agents::Change) {
+        if self.seats[address as usize].pair.is_some() {
+            self.timepiece.lap(0);
+            self.pass_on(address, arrival);
         }
     }
 

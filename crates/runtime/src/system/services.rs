@@ -9,7 +9,7 @@ use obligo_logic::{Diagnostic, Sym, Term, Time, atom, literal, sym};
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::{Change, System};
+use super::{Change, Feed, System};
 
 const MAX_TRIES: u64 = 32;
 
@@ -31,6 +31,10 @@ impl System {
                 .and_then(|clone| self.admit(clone).map(|_| None)),
             Service::Kill(name, delay) => self.address(&name).map(|victim| {
                 self.end_after(delay, Ending::Agent(name), [victim]);
+                None
+            }),
+            Service::Crash(name) => self.victim(&name).map(|_| {
+                self.mirroring.doomed.push(name);
                 None
             }),
             Service::Stop(delay, status) => {
@@ -79,7 +83,7 @@ impl System {
         let stem = name.clone();
         // The lowest number that is free, unless there are so many that the search would be slow.
         for tries in 1.. {
-            if self.directory.address(&name).is_none() {
+            if !self.is_taken(&name) {
                 break;
             }
             self.control.named += u64::from(tries > MAX_TRIES);
@@ -117,21 +121,26 @@ impl System {
     }
 
     fn end(&mut self, ending: Ending) {
-        let name = match ending {
-            Ending::Agent(name) => name,
-            Ending::System(status) => return self.control.status = self.control.status.or(Some(status)),
-        };
-        let Some(address) = self.directory.address(&name) else { return };
+        match ending {
+            Ending::Agent(name) => self.end_agent(&name),
+            Ending::System(status) => self.control.status = self.control.status.or(Some(status)),
+        }
+    }
+
+    pub(super) fn end_agent(&mut self, name: &Sym) {
+        let Some(address) = self.directory.address(name) else { return };
         self.seats[address as usize].agent = None;
+        self.seats[address as usize].feed = Feed::Unfollowed;
+        self.dissolve(address);
         self.review(address);
         self.control.senders.retain(|(_, sender, _)| *sender != address);
         // A later agent of the same name is another one.
-        self.control.endings.retain(|(_, ending)| !matches!(ending, Ending::Agent(own) if *own == name));
+        self.control.endings.retain(|(_, ending)| !matches!(ending, Ending::Agent(own) if own == name));
         self.set_congested(address, false);
         self.directory.remove(address);
         self.vacated.push(address);
         self.record(|| Change::Ended(address));
-        self.environment.remove_agent(&name);
+        self.environment.remove_agent(name);
         self.pass_on_notices();
     }
 

@@ -8,9 +8,10 @@ use obligo_logic::{Source, Sym, Term, Time};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::System;
 use super::clock::Moment;
+use super::mirror::{Pairing, Staff};
 use super::services::Ending;
+use super::{Feed, Seat, System};
 
 /// The name and the text of each source of a program.
 type Texts = Vec<(String, String)>;
@@ -22,6 +23,7 @@ pub struct State {
     pub(crate) agents: BTreeMap<Address, obligo_agents::Saved>,
     /// The programs of the agents by their keys, each with the number of agents that run it.
     programs: BTreeMap<u64, (Texts, usize)>,
+    pairs: BTreeMap<Address, Pairing>,
     listings: BTreeSet<Listing>,
     settings: Vec<Term>,
     control: Control,
@@ -43,6 +45,7 @@ pub struct Control {
     pub(super) status: Option<u8>,
     /// The files that agents wait to have written.
     pub(super) writes: Vec<super::output::Writing>,
+    pub(super) staff: Staff,
 }
 
 impl Control {
@@ -64,6 +67,8 @@ pub enum Change {
     Agent(Address, obligo_agents::Change),
     /// An agent ended.
     Ended(Address),
+    /// An agent came to be mirrored or ceased to be, or its copies changed places.
+    Paired(Address, Option<Box<Pairing>>),
     /// An entry of the directory came or went.
     Listed(Listing, bool),
     /// The beliefs that every program is given.
@@ -73,6 +78,11 @@ pub enum Change {
 }
 
 impl State {
+    /// The state of the agent with this name.
+    pub fn agent(&self, name: &Sym) -> Option<&obligo_agents::Saved> {
+        self.agents.values().find(|agent| agent.name == *name)
+    }
+
     /// Takes in a change.
     pub fn apply(&mut self, change: Change) {
         match change {
@@ -95,6 +105,8 @@ impl State {
                 let own = self.listings.range(first..).take_while(|listing| listing.agent == agent.name);
                 own.cloned().collect::<Vec<_>>().iter().for_each(|listing| drop(self.listings.take(listing)));
             }
+            Change::Paired(address, Some(pairing)) => drop(self.pairs.insert(address, *pairing)),
+            Change::Paired(address, None) => drop(self.pairs.remove(&address)),
             Change::Listed(listing, true) => drop(self.listings.insert(listing)),
             Change::Listed(listing, false) => drop(self.listings.remove(&listing)),
             Change::Settings(settings) => self.settings = settings,
@@ -106,9 +118,7 @@ impl State {
 /// The changes that have not been taken yet.
 #[derive(Default)]
 pub(super) struct Stream {
-    changes: Vec<Change>,
-    /// The agents that may have changes of their own.
-    touched: BTreeSet<Address>,
+    pub changes: Vec<Change>,
     /// The programs that the stream has given since an agent last ended.
     programs: FxHashSet<u64>,
     settings: Vec<Term>,
@@ -118,35 +128,36 @@ fn texts(program: &Program) -> Texts {
     program.sources.iter().map(|source| (source.name.clone(), source.text.clone())).collect()
 }
 
-impl Stream {
-    #[cold]
-    pub fn touch(&mut self, address: Address) {
-        self.touched.insert(address);
-    }
-
-    pub fn born(&mut self, address: Address, agent: &mut Agent) {
-        let program = agent.program();
-        if self.programs.insert(program.key) {
-            self.changes.push(Change::Program(program.key, texts(program)));
+impl Seat {
+    /// The program and the state of its agent, which only the clone may have.
+    fn state(&self) -> Option<(&Program, obligo_agents::Saved)> {
+        match (&self.agent, &self.pair) {
+            (Some(agent), _) => Some((agent.program(), agent.save())),
+            (None, Some(pair)) => Some((&pair.program, pair.replica.as_ref()?.state())),
+            (None, None) => None,
         }
-        self.changes.push(Change::Born(address, Box::new(agent.start_changes())));
     }
 }
 
 impl System {
-    fn agents(&self) -> impl Iterator<Item = (Address, &Agent)> {
-        (0..).zip(&self.seats).filter_map(|(address, seat)| Some((address, seat.agent.as_deref()?)))
+    fn pairings(&self) -> impl Iterator<Item = (Address, Pairing)> {
+        (0..)
+            .zip(&self.seats)
+            .filter_map(|(address, seat)| Some((address, seat.pair.as_ref()?.pairing.clone())))
     }
 
     /// Its state between two steps.
     pub fn save(&self) -> State {
-        let mut programs = BTreeMap::new();
-        for (_, agent) in self.agents() {
-            programs.entry(agent.program().key).or_insert_with(|| (texts(agent.program()), 0)).1 += 1;
+        let (mut agents, mut programs) = (BTreeMap::new(), BTreeMap::new());
+        for (address, seat) in (0..).zip(&self.seats) {
+            let Some((program, state)) = seat.state() else { continue };
+            programs.entry(program.key).or_insert_with(|| (texts(program), 0)).1 += 1;
+            agents.insert(address, state);
         }
         State {
             environment: self.environment.save(),
-            agents: self.agents().map(|(address, agent)| (address, agent.save())).collect(),
+            agents,
+            pairs: self.pairings().collect(),
             programs,
             listings: self.directory.listings().clone(),
             settings: self.loader.settings.clone(),
@@ -177,37 +188,52 @@ impl System {
         for listing in state.listings {
             self.directory.list(listing);
         }
-        Ok(())
+        self.environment.start_cues();
+        self.load_pairs(state.pairs.into_iter())
     }
 
     /// Starts the stream of changes, with those that make the present state from an empty one.
     pub fn start_changes(&mut self) {
+        self.stream = None;
+        self.feed();
         self.environment.start_changes();
         let mut stream = Box::<Stream>::default();
-        for (address, seat) in (0..).zip(&mut self.seats) {
-            seat.agent.iter_mut().for_each(|agent| stream.born(address, agent));
-        }
+        stream.changes.extend(self.environment.take_changes().into_iter().map(Change::Environment));
         stream
             .changes
             .extend(self.directory.listings().iter().map(|listing| Change::Listed(listing.clone(), true)));
+        stream
+            .changes
+            .extend(self.pairings().map(|(address, own)| Change::Paired(address, Some(Box::new(own)))));
         self.stream = Some(stream);
+        (0..self.seats.len() as Address).for_each(|address| self.record_birth(address));
     }
 
     /// The changes since the last call. The last of them is a [`Change::Round`].
     pub fn take_changes(&mut self) -> Vec<Change> {
+        self.feed();
         let Some(stream) = &mut self.stream else { return Vec::new() };
         let mut changes = std::mem::take(&mut stream.changes);
         if stream.settings != self.loader.settings {
             stream.settings.clone_from(&self.loader.settings);
             changes.push(Change::Settings(stream.settings.clone()));
         }
-        changes.extend(self.environment.take_changes().into_iter().map(Change::Environment));
-        for address in std::mem::take(&mut stream.touched) {
-            let own = self.seats[address as usize].agent.iter_mut().flat_map(|agent| agent.take_changes());
-            changes.extend(own.map(|change| Change::Agent(address, change)));
-        }
         changes.push(Change::Round(Box::new(self.control.clone()), self.environment.now()));
         changes
+    }
+
+    pub(super) fn record_birth(&mut self, address: Address) {
+        let seat = &mut self.seats[address as usize];
+        let Some(stream) = &mut self.stream else { return };
+        if let Some(agent) = &mut seat.agent {
+            agent.follow_changes();
+            seat.feed = Feed::Fed;
+        }
+        let Some((program, state)) = seat.state() else { return };
+        if stream.programs.insert(program.key) {
+            stream.changes.push(Change::Program(program.key, texts(program)));
+        }
+        stream.changes.push(Change::Born(address, Box::new(state)));
     }
 
     pub(super) fn record(&mut self, change: impl FnOnce() -> Change) {

@@ -1,4 +1,4 @@
-//! What operations on boards and other artifacts cost, through the library and without agents.
+//! What operations on boards and other artifacts cost, and mirroring, through the library.
 //!
 //! `cargo bench --bench library [-- PART...]` prints a Markdown table for each part.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
@@ -6,6 +6,7 @@
 mod firm;
 mod growth;
 mod machine;
+mod mirroring;
 mod operation;
 mod script;
 #[path = "../shared/mod.rs"]
@@ -17,13 +18,19 @@ use shared::{figure, head, median, row, timed};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Memory comes first, while the allocator has nothing to use again.
-const PARTS: [(&str, fn()); 4] = [
+const PARTS: [(&str, fn()); 7] = [
     ("memory", operation::memory),
     ("operation", operation::operation),
     ("life", operation::life),
     ("growth", growth::growth),
+    ("mirroring", mirroring::mirroring),
+    ("takeover", mirroring::takeover),
+    ("clones", mirroring::memory),
 ];
 
 fn main() {
+    if let Some(flag) = std::env::args().find(|arg| arg.ends_with("-auction")) {
+        return mirroring::measure_memory(flag == "--mirrored-auction");
+    }
     shared::run(&PARTS);
 }

@@ -163,7 +163,10 @@ impl Run {
             let warning = Diagnostic::warning("`--chaos` had nothing to crash, since no agent was mirrored");
             report::show(&[warning.help("a `<link>` of type `mirrors` has the players of a role mirrored")]);
         } else if system.chaos_left() > 0 {
-            report::note(&format!("note: the run ended with {} of its crashes still to come", system.chaos_left()));
+            report::note(&format!(
+                "note: the run ended with {} of its crashes still to come",
+                system.chaos_left()
+            ));
         }
     }
 

@@ -14,7 +14,8 @@ const CRASHES: u64 = 10_000;
 
 fn auction(bidders: u64, rounds: u64) -> Project {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("specs/auction/main.jcm");
-    let settings = [format!("bidders={bidders}"), format!("rounds={rounds}")].map(|text| text.parse().unwrap());
+    let settings =
+        [format!("bidders={bidders}"), format!("rounds={rounds}")].map(|text| text.parse().unwrap());
     Project::open(&Disk::open(&file).unwrap(), &settings).0
 }
 
@@ -41,7 +42,10 @@ fn heavy_chaos_changes_no_bid() {
 
         let lines: Vec<_> = calm.lines().collect();
         assert_eq!(lines.len(), 9, "{calm}");
-        assert!(lines[..8].iter().all(|round| round.matches("bid(").count() as u64 == 3 + seed % 6), "{calm}");
+        assert!(
+            lines[..8].iter().all(|round| round.matches("bid(").count() as u64 == 3 + seed % 6),
+            "{calm}"
+        );
         winners.insert(lines[8].strip_prefix("[auctioneer] winner bidder").unwrap().to_owned());
     }
     assert!(winners.len() > 150, "{winners:?}");
@@ -64,7 +68,7 @@ fn a_clone_that_was_not_fed_would_change_the_bids() {
         let (stale, fed) = (reach(&mut system, "round 1:"), reach(&mut system, "round 4:"));
         [bidder.clone(), Sym::new("bidder1_clone")].iter().for_each(|copy| system.crash(copy).unwrap());
         system.restore(if is_fed { fed } else { stale }).unwrap();
-        text + &finish(&mut system)
+        text + finish(&mut system).as_str()
     };
     assert_eq!(outcome(true), calm);
     assert_ne!(outcome(false), calm);

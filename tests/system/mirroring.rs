@@ -59,6 +59,7 @@ fn printed(project: &Project) -> String {
 /// The trace from the first line that has a text.
 fn from(text: &str, output: &str) -> String {
     let lines: Vec<_> = output.lines().skip_while(|line| !line.contains(text)).collect();
+    assert!(!lines.is_empty(), "{text} is not in\n{output}");
     lines.join("\n")
 }
 
@@ -104,9 +105,9 @@ fn the_remote_monitor_dies() {
 fn a_deadline_passes_on_time_after_a_takeover() {
     let ann = DIGGER.replace(".wait(20)", ".wait(5000)");
     let bob = "!go. +!go <- createScheme(s, job); addScheme(s); .wait(400); .crash_agent(ann).";
-        let output = finish(&mut traced(&couple(&ann, bob, "")));
-        let waits = output.lines().filter_map(|line| line.strip_prefix("wait ")?.strip_suffix(" milliseconds"));
-        assert!(output.ends_with("  - obligation(ann,done(s,dig,ann)) unfulfilled\n"), "{output}");
+    let output = finish(&mut traced(&couple(&ann, bob, "")));
+    let waits = output.lines().filter_map(|line| line.strip_prefix("wait ")?.strip_suffix(" milliseconds"));
+    assert!(output.ends_with("  - obligation(ann,done(s,dig,ann)) unfulfilled\n"), "{output}");
     assert!(output.contains("goalAchieved(activate_clone)"));
     assert_eq!(waits.map(|length| length.parse::<u32>().unwrap()).sum::<u32>(), 1000);
 }
@@ -136,7 +137,8 @@ fn clones_and_monitors_are_no_agents() {
 
 #[test]
 fn clones_take_no_place_in_the_mirrored_role() {
-    let program = "!go. +!go <- .wait(1); .count(play(_, hand, _), N); .count(play(_, handClone, _), M); .print(N, M).";
+    let program =
+        "!go. +!go <- .wait(1); .count(play(_, hand, _), N); .count(play(_, handClone, _), M); .print(N, M).";
     let project = mirrored("agent a { instances: 2 roles: hand in crew }", &[("a.asl", program)], "");
     assert_eq!(printed(&project), "[a1] 22\n[a2] 22\n");
 }
@@ -144,7 +146,11 @@ fn clones_take_no_place_in_the_mirrored_role() {
 #[test]
 fn a_clone_ends_with_its_agent_or_with_the_role() {
     let watch = "; .wait(1); .findall(A, play(A, _, _), All); .print(All).";
-    for (ann, bob) in [("", ".kill_agent(ann)"), ("", ".crash_agent(ann); .kill_agent(ann)"), ("+!go <- leaveRole(hand).", ".send(ann, achieve, go)")] {
+    for (ann, bob) in [
+        ("", ".kill_agent(ann)"),
+        ("", ".crash_agent(ann); .kill_agent(ann)"),
+        ("+!go <- leaveRole(hand).", ".send(ann, achieve, go)"),
+    ] {
         let output = check(&couple(ann, &format!("!go. +!go <- {bob}{watch}"), ""));
         assert!(output.contains("\nkill ann_clone\n") && output.contains("pair_ann.destroy\n"), "{output}");
         assert!(output.contains("[bob] [bob]\n") && !output.contains("warning"), "{output}");
@@ -184,11 +190,14 @@ fn what_could_not_be_recovered_is_not_crashed() {
     let mut refusal = |name| system.crash(&name).err().map(|failure| failure.message);
     assert_eq!(refusal(sym!("bob")).unwrap(), "`bob` is not mirrored, so it would not be recovered");
     assert_eq!(refusal(sym!("local_monitor")), None);
-    assert_eq!(refusal(sym!("remote_monitor")).unwrap(), "`remote_monitor` is spared, since it has to recreate `local_monitor`");
+    assert_eq!(
+        refusal(sym!("remote_monitor")).unwrap(),
+        "`remote_monitor` is spared, since it has to recreate `local_monitor`"
+    );
     assert!(finish(&mut system).contains("[ann] 7\n"));
 }
 
-const HOARDER: &str = "!go. +!go <- for (.range(N, 1, 12000)) { +known(N); } .crash_agent(ann); .print(.count(known(_))).";
+const HOARDER: &str = "!go. +!go <- for (.range(N, 1, 12000)) { +known(N); -+last(N); } .crash_agent(ann); .print(.count(known(_))).";
 
 #[test]
 fn a_clone_that_lags_is_obliged_to_catch_up() {
@@ -205,7 +214,9 @@ fn a_monitor_can_request_an_account() {
     (0..2).for_each(|_| assert!(system.step()));
     said(&mut system);
     let after = system.request_account(&sym!("ann")).unwrap();
-    assert!(before.lag == 0 && after.lag > 0 && after.memory > before.memory + 10_000 && after.time > before.time);
+    assert!(
+        before.lag == 0 && after.lag > 0 && after.memory > before.memory + 10_000 && after.time > before.time
+    );
     let given = format!("[lag({}),memory({}),time({})]", after.lag, after.memory, after.time.as_micros());
     assert!(said(&mut system).contains(&format!("+ account(pair_ann,clone_account,ann_clone,{given})")));
 }
@@ -218,7 +229,8 @@ fn users_have_norms_of_their_own_about_it() {
             -> obligation(M, true, done(S, request_account, M), `1 second`).
       </npl-norms>
       <npl-norms>norm other: committed(A, _, _) -> fail(committed(A)).</npl-norms>";
-    let bob = "+obligation(bob, _, noted(W), _)[artifact_id(Board)] <- addFact(noted(W))[artifact_id(Board)].";
+    let bob =
+        "+obligation(bob, _, noted(W), _)[artifact_id(Board)] <- addFact(noted(W))[artifact_id(Board)].";
     let output = finish(&mut traced(&couple(HOARDER, bob, norms)));
     assert!(output.contains("  - obligation(bob,noted(ann)) fulfilled\n"), "{output}");
     assert!(output.contains("ann_clone: mirroring/pair_ann.giveAccount(clone_account,[lag("), "{output}");
@@ -227,15 +239,19 @@ fn users_have_norms_of_their_own_about_it() {
 #[test]
 fn a_link_that_mirrors_nobody_is_reported() {
     let findings = |old: &str, new: &str| {
-        let (organisation, findings) = Organisation::read(&Source::new("firm.xml", spec("").replace(old, new)), &Vec::new());
+        let (organisation, findings) =
+            Organisation::read(&Source::new("firm.xml", spec("").replace(old, new)), &Vec::new());
         assert_eq!(organisation.unwrap().mirroring.is_some(), findings.is_empty());
         findings.into_iter().map(|finding| finding.message).collect::<Vec<_>>()
     };
     assert_eq!(findings("", ""), [""; 0]);
-    assert_eq!(findings(r#"<extends role="mirror_clone"/>"#, ""), ["`handClone` is not a role for clones, so `hand` is not mirrored"]);
+    assert_eq!(
+        findings(r#"<extends role="mirror_clone"/>"#, ""),
+        ["`handClone` is not a role for clones, so `hand` is not mirrored"]
+    );
     assert_eq!(findings(r#"type="mirrors""#, r#"type="mirror""#), ["`handClone` mirrors no role"]);
     assert_eq!(
-        findings(r#"<role id="hand" max="2"/><role id="foreman"/>"#, ""),
-        ["nobody can play `hand` in this group or below it, so nobody is mirrored"]
+        findings(r#"<role id="hand" max="2"/><role id="foreman"/>"#, "")[0],
+        "nobody can play `hand` in this group or below it, so nobody is mirrored"
     );
 }

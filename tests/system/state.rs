@@ -11,6 +11,16 @@ fn through_json<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) ->
     serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
 }
 
+/// States are long, so only the first lines that differ are shown.
+#[track_caller]
+fn assert_same(actual: &State, expected: &State, what: &str) {
+    if actual != expected {
+        let [actual, expected] = [actual, expected].map(|state| format!("{state:#?}"));
+        let lines = actual.lines().zip(expected.lines()).enumerate().filter(|(_, (a, b))| a != b);
+        panic!("{what}: {:#?}", lines.take(20).collect::<Vec<_>>());
+    }
+}
+
 /// Checks every round of a project, and returns its output.
 pub fn check(project: &Project) -> String {
     check_in(project, project.system(Options::default()))
@@ -27,7 +37,7 @@ pub fn check_in(project: &Project, mut system: System) -> String {
             .into_iter()
             .for_each(|change| mirror.apply(change));
         let state = system.save();
-        assert!(mirror == state, "round {}:\n{mirror:#?}\n{state:#?}", states.len());
+        assert_same(&mirror, &state, &format!("streamed up to round {}", states.len()));
         states.push(state);
         if !system.step() {
             break;
@@ -40,7 +50,7 @@ pub fn check_in(project: &Project, mut system: System) -> String {
         copy.environment_mut().start_trace();
         let (rest, expected) = (finish(&mut copy), outputs[round..].concat());
         assert_eq!(timeless(&rest), timeless(&expected), "loaded after round {round}");
-        assert!(copy.save() == states[states.len() - 1], "loaded after round {round}");
+        assert_same(&copy.save(), &states[states.len() - 1], &format!("loaded after round {round}"));
     }
     outputs.concat()
 }

@@ -51,7 +51,8 @@ impl Environment {
         present.sort_unstable_by_key(|(agent, _)| *agent);
         present.into_iter().for_each(|(agent, presence)| new.set_interests(agent, &presence.interests));
         (self.workspaces, self.artifacts, self.next_id) = (new.workspaces, new.artifacts, new.next_id);
-        (self.presences, self.players, self.alarms, self.waits) = (new.presences, new.players, new.alarms, new.waits);
+        (self.presences, self.players, self.alarms, self.waits) =
+            (new.presences, new.players, new.alarms, new.waits);
         Ok(())
     }
 }

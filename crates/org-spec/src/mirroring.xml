@@ -63,7 +63,7 @@
         </report>
       </notification-policy>
 
-      <notification-policy id="account_policy" type="accountability" target="clone_in_step" condition="true">
+      <notification-policy id="account_policy" type="accountability" target="ready" condition="true">
         <report id="clone_account">
           <argument id="lag" arity="1"/>
           <argument id="memory" arity="1"/>

@@ -107,7 +107,8 @@ impl Journal {
         let batch = Batch {
             number: self.batch,
             changes: system.take_changes(),
-            snapshot: (lost.is_empty() && std::mem::take(&mut self.wants_snapshot)).then(|| Box::new(system.save())),
+            snapshot: (lost.is_empty() && std::mem::take(&mut self.wants_snapshot))
+                .then(|| Box::new(system.save())),
             history: system.environment_mut().take_history(),
             output: warnings.into_iter().map(Output::Warning).chain(system.take_output()).collect(),
             shown: self.shown.take(),

@@ -76,7 +76,11 @@ pub(super) struct Timepiece {
 impl Timepiece {
     pub fn new(clock: Clock) -> Self {
         let since_epoch = || SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-        Self { real: (clock == Clock::Real).then(|| (Instant::now(), since_epoch())), bell: Bell::default(), lap: None }
+        Self {
+            real: (clock == Clock::Real).then(|| (Instant::now(), since_epoch())),
+            bell: Bell::default(),
+            lap: None,
+        }
     }
 
     pub fn is_real(&self) -> bool {

@@ -226,6 +226,9 @@ impl System {
         if self.is_supervising() {
             self.give_up_lost();
             self.supervise();
+            if self.is_idle() {
+                return true;
+            }
         }
         if self.is_idle() && !self.break_cycle() {
             let Some(next) = self.next_alarm() else { return false };
@@ -241,7 +244,6 @@ impl System {
         }
         true
     }
-
 
     /// The exit status that an agent has given to `.stopMAS`.
     pub fn status(&self) -> Option<u8> {

@@ -166,11 +166,7 @@ pub fn measure_memory(is_mirrored: bool) {
     let mut system = Auction { is_mirrored, ..USUAL }.start(Clock::Virtual);
     reach_mid_plan(&mut system, plain_step);
     let before = resident_kibibytes().unwrap_or(f64::NAN);
-    let copy = |number| {
-        let text = serde_json::to_string(&system.agent(&bidder(number)).unwrap().save()).unwrap();
-        serde_json::from_str::<obligo::agents::Saved>(&text).unwrap()
-    };
-    let copies: Vec<_> = (0..BIDDERS).map(copy).collect();
+    let copies: Vec<_> = (0..BIDDERS).map(|number| system.agent(&bidder(number)).unwrap().save()).collect();
     assert!(system.agent(&sym!("auctioneer")).is_some() && copies.len() == BIDDERS);
     println!("{before} {}", resident_kibibytes().unwrap_or(f64::NAN));
 }

@@ -1,5 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- How agents are mirrored. The runtime plays these four roles, and does what it is obliged to.
+     A scheme learns its players from setMirrors and setMonitors and not from a group, so that what it
+     costs does not grow with the number of pairs.
      Nobody owes the goals that are in no mission: a monitor reports them as failed. -->
 <organisational-specification id="mirroring">
   <structural-specification>
@@ -17,8 +19,6 @@
     <!-- One for each worker and its clone. -->
     <scheme id="pair">
       <goal id="mirrored">
-        <argument id="pair"/>
-        <argument id="watch"/>
         <plan operator="parallel">
           <goal id="ready">
             <plan operator="sequence">
@@ -101,7 +101,6 @@
     <!-- One for each local monitor and its remote one. -->
     <scheme id="watch">
       <goal id="watched">
-        <argument id="watch"/>
         <plan operator="parallel">
           <goal id="local_alive"/>
           <goal id="remote_alive"/>
@@ -144,15 +143,5 @@
           condition="mirrors(Clone,Worker) &amp; monitors(_,A)"/>
     <norm id="local_watch" type="obligation" role="local_monitor" mission="guard_remote" condition="monitors(A,_)"/>
     <norm id="remote_watch" type="obligation" role="remote_monitor" mission="guard_local" condition="monitors(_,A)"/>
-    <npl-norms>
-      mirrors(Clone,Worker) :- goal_argument(mirrored,"pair",mirrors(Clone,Worker)).
-      monitors(Local,Remote) :- goal_argument(_,"watch",monitors(Local,Remote)).
-
-      // A board knows its own players and no others, so what it costs does not grow with the pairs.
-      play(A,mirror_worker,mirroring) :- mirrors(_,A).
-      play(A,mirror_clone,mirroring) :- mirrors(A,_).
-      play(A,local_monitor,mirroring) :- monitors(A,_).
-      play(A,remote_monitor,mirroring) :- monitors(_,A).
-    </npl-norms>
   </normative-specification>
 </organisational-specification>

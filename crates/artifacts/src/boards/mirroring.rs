@@ -83,6 +83,29 @@ impl Environment {
         !self.clone_castings(agent).is_empty()
     }
 
+    /// Tells a scheme of a mirroring organisation how two of its players are related, and their roles.
+    pub(super) fn staff(
+        &mut self,
+        id: Id,
+        relation: Sym,
+        players: [Term; 2],
+        roles: [Sym; 2],
+    ) -> Result<(), Failure> {
+        if !self.is_mirroring(id) {
+            return Err(Failure::new(
+                "only the schemes of a mirroring organisation have clones and monitors",
+            ));
+        } else if self.holds(id, &Term::literal_of(relation.clone(), [Term::Any, Term::Any])) {
+            return Err(Failure::new("the scheme has these players already"));
+        }
+        let related = self.shared.pair(relation, &players[0], &players[1]);
+        let plays = players
+            .into_iter()
+            .zip(roles)
+            .map(|(player, role)| literal!("play", player, role, sym!("mirroring")));
+        plays.chain([related]).try_for_each(|fact| self.assert(id, fact).map(drop))
+    }
+
     fn mirrored(&self, id: Id) -> &[(Sym, Sym)] {
         self.board(id).and_then(|board| board.of.as_ref()).map_or(&[], |(_, kind)| &kind.mirrored)
     }

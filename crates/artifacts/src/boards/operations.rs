@@ -40,6 +40,8 @@ pub(crate) const OPERATIONS: &[(&[Kind], &str, &str)] = &[
     (SCHEME, "raiseException(Exception, Arguments)", "Error raising exception {}"),
     (SCHEME, "giveAccount(Report, Arguments)", "Error giving account {}"),
     (SCHEME, "setArgumentValue(Goal, Name, Value)", "Error setting an argument of {}"),
+    (SCHEME, "setMirrors(Clone, Worker)", "Error giving a worker the clone {}"),
+    (SCHEME, "setMonitors(Local, Remote)", "Error giving a scheme the monitor {}"),
     (BOTH, "setOwner(Agent)", ""),
     (BOTH, "setCardinality(Element, Id, Min, Max)", ""),
     (BOTH, "admCommand(Command)", "Error running {}"),

@@ -70,17 +70,16 @@ pub(super) struct Timepiece {
     /// For the real clock, the time at which it was started. It never goes back, whatever the machine's does.
     real: Option<(Instant, Duration)>,
     pub bell: Bell,
-    lap: Option<Instant>,
 }
 
 impl Timepiece {
     pub fn new(clock: Clock) -> Self {
         let since_epoch = || SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-        Self {
-            real: (clock == Clock::Real).then(|| (Instant::now(), since_epoch())),
-            bell: Bell::default(),
-            lap: None,
-        }
+        Self { real: (clock == Clock::Real).then(|| (Instant::now(), since_epoch())), bell: Bell::default() }
+    }
+
+    pub fn clock(&self) -> Clock {
+        if self.is_real() { Clock::Real } else { Clock::Virtual }
     }
 
     pub fn is_real(&self) -> bool {
@@ -111,16 +110,6 @@ impl Timepiece {
                 micros: micros % 1000,
             };
         }
-    }
-
-    /// The time since the last call, in which so many steps were taken.
-    #[inline]
-    pub fn lap(&mut self, steps: usize) -> Duration {
-        if !self.is_real() {
-            return Duration::from_micros(steps as u64);
-        }
-        let now = Instant::now();
-        self.lap.replace(now).map_or(Duration::ZERO, |last| now - last)
     }
 
     /// On the real clock, the bell ends the wait early.

@@ -71,8 +71,6 @@ pub struct System {
     workers: Workers,
     outbox: Outbox,
     stream: Option<Box<Stream>>,
-    /// The agents that may have changes to feed.
-    touched: Vec<Address>,
     mirroring: Box<Mirroring>,
 }
 
@@ -91,6 +89,8 @@ struct Seat {
     arrivals: u32,
     is_queued: bool,
     is_congested: bool,
+    /// Whether its clone has kept the changes of its last turn for later.
+    is_behind: bool,
 }
 
 impl System {
@@ -114,7 +114,7 @@ impl System {
             workers: Workers::new(options.threads),
             outbox: Outbox::default(),
             stream: None,
-            touched: Vec::new(),
+
             mirroring: Box::default(),
         }
     }
@@ -239,9 +239,6 @@ impl System {
             self.wreak_chaos();
         }
         self.round();
-        if self.is_mirroring() {
-            self.mirror_round();
-        }
         true
     }
 

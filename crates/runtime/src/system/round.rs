@@ -36,12 +36,17 @@ impl System {
         let mut running = std::mem::replace(&mut self.ready, std::mem::take(&mut self.workers.spare));
         running.sort_unstable();
         let host = Host { environment: &self.environment, directory: &self.directory, loader: &self.loader };
+        // With a journal, the changes have two takers and are passed on after the round.
+        let feeding = self.stream.is_none().then(|| self.timepiece.clock());
         let stopped = self.control.status.is_some();
-        let longest = if stopped { 0 } else { self.workers.run(&mut self.seats, &running, &host) };
+        let longest = if stopped { 0 } else { self.workers.run(&mut self.seats, &running, &host, feeding) };
         running.iter().for_each(|address| self.seats[*address as usize].is_queued = false);
         self.conclude(&running);
         self.timepiece.creep(longest + 1, &mut self.control.time);
         self.control.rounds += 1;
+        if self.is_mirroring() {
+            self.mirror_round(&running);
+        }
         running.clear();
         self.workers.spare = running;
     }
@@ -109,7 +114,7 @@ impl System {
         }
         if seat.feed == Feed::Fed {
             seat.feed = Feed::Touched;
-            self.touched.push(address);
+            self.stream.iter_mut().for_each(|stream| stream.touched.push(address));
         }
         if agent.is_congested() != seat.is_congested {
             let is_congested = !seat.is_congested;
@@ -137,6 +142,9 @@ impl System {
             Effect::Operate(request) => {
                 self.share_interests(address, true);
                 self.environment.perform(&request);
+                if self.is_mirroring() {
+                    self.feed_environment();
+                }
                 self.pass_on_notices();
             }
             Effect::Cancel(ticket) => {
@@ -174,7 +182,6 @@ impl System {
     #[cold]
     fn hold(&mut self, address: Address, arrival: obligo_agents::Change) {
         if self.seats[address as usize].pair.is_some() {
-            self.timepiece.lap(0);
             self.pass_on(address, arrival);
         }
     }

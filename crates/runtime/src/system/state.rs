@@ -119,6 +119,8 @@ impl State {
 #[derive(Default)]
 pub(super) struct Stream {
     pub changes: Vec<Change>,
+    /// The agents that may have changes of their own.
+    pub touched: Vec<Address>,
     /// The programs that the stream has given since an agent last ended.
     programs: FxHashSet<u64>,
     settings: Vec<Term>,
@@ -195,7 +197,8 @@ impl System {
     /// Starts the stream of changes, with those that make the present state from an empty one.
     pub fn start_changes(&mut self) {
         self.stream = None;
-        self.feed();
+        (0..self.seats.len() as Address).for_each(|address| self.feed_from(address));
+        self.feed_environment();
         self.environment.start_changes();
         let mut stream = Box::<Stream>::default();
         stream.changes.extend(self.environment.take_changes().into_iter().map(Change::Environment));

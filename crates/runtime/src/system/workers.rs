@@ -7,7 +7,7 @@ use obligo_agents::{Address, Bench, Host};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::Seat;
+use super::{Clock, Seat};
 
 /// From this much expected work on, a round is worth the waking of other threads.
 const LARGE: u64 = 6000;
@@ -44,7 +44,7 @@ fn run_share(
     seats: &mut [Seat],
     first: Address,
     agents: &[Address],
-    host: &Host<'_>,
+    (host, feeding): (&Host<'_>, Option<Clock>),
     bench: &mut Bench,
 ) -> (u32, u64) {
     let (mut longest, mut total) = (0, 0);
@@ -54,6 +54,9 @@ fn run_share(
         let steps = seat.agent.as_mut().map_or(0, |agent| agent.run(*address, host, bench));
         seat.cost = u32::try_from(bench.work() - before).unwrap_or(u32::MAX).saturating_add(steps);
         seat.arrivals = 0;
+        if seat.pair.is_some() {
+            feeding.into_iter().for_each(|clock| seat.feed_clone(clock));
+        }
         (longest, total) = (longest.max(steps), total + u64::from(steps));
     }
     (longest, total)
@@ -70,9 +73,17 @@ impl Workers {
         self.steps + self.benches.iter().map(Bench::work).sum::<u64>()
     }
 
-    /// Runs the agents at these addresses, which rise. Returns the most steps that one took.
+    /// Runs the agents at these addresses, which rise, and with `feeding` feeds their clones by that clock.
+    /// Returns the most steps that one took.
     #[inline]
-    pub fn run(&mut self, seats: &mut [Seat], agents: &[Address], host: &Host<'_>) -> u32 {
+    pub fn run(
+        &mut self,
+        seats: &mut [Seat],
+        agents: &[Address],
+        host: &Host<'_>,
+        feeding: Option<Clock>,
+    ) -> u32 {
+        let host = (host, feeding);
         let costs = agents.iter().map(|address| seats[*address as usize].expected_cost());
         let expected = if self.threads == 1 || agents.len() < 2 { 0 } else { costs.sum() };
         self.used = 1;
@@ -88,7 +99,7 @@ impl Workers {
         &mut self,
         mut seats: &mut [Seat],
         mut agents: &[Address],
-        host: &Host<'_>,
+        host: (&Host<'_>, Option<Clock>),
         expected: u64,
     ) -> Option<(u32, u64)> {
         let pool = self.pool.get_or_init(|| {

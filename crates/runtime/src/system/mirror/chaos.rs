@@ -35,7 +35,6 @@ impl System {
         if left == 0 || pairs == 0 || self.ready.is_empty() {
             return;
         }
-        self.feed();
         let mut random = fastrand::Rng::with_seed(random);
         let tries = left.max(PACE / 4).saturating_add(random.u64(..PACE)) / PACE;
         let mut struck = 0;

@@ -22,9 +22,7 @@ impl System {
         if self.environment.has_cues() {
             self.supervise();
         }
-        let victim = self.victim(name)?;
-        self.feed();
-        self.strike(victim)
+        self.strike(self.victim(name)?)
     }
 
     /// The agents of which both copies have died. Those that are not [`restore`](Self::restore)d before the
@@ -67,12 +65,13 @@ impl System {
         }
     }
 
-    /// Destroys a copy. All changes must have been fed.
+    /// Destroys a copy, between two rounds.
     pub(super) fn strike(&mut self, victim: Victim) -> Result<(), Failure> {
         let address = match victim {
             Victim::Monitor(watch, side) => return self.strike_monitor(watch, side),
             Victim::Worker(address) | Victim::Clone(address) => address,
         };
+        self.feed_from(address);
         let Some(pair) = self.pair_mut(address) else { return Ok(()) };
         match (victim, pair.pairing.acting) {
             (Victim::Worker(_), Acting::Worker) => {
@@ -111,6 +110,7 @@ impl System {
 
     /// The first local monitor has the shared state, and the first remote one its standby.
     fn strike_monitor(&mut self, at: usize, side: usize) -> Result<(), Failure> {
+        self.feed_environment();
         let watch = &mut self.control.staff.watches[at];
         match watch.dead {
             Some(dead) if dead == side => return Ok(()),

@@ -215,10 +215,11 @@ impl System {
                 );
             }
             "catch_up" => {
+                let clock = self.timepiece.clock();
                 self.pair_mut(address)
                     .and_then(|pair| pair.replica.as_mut())
                     .into_iter()
-                    .for_each(|own| own.work(usize::MAX));
+                    .for_each(|own| own.work(clock, usize::MAX));
                 return self.finish(task, None, &[atom!("clone_in_step")]);
             }
             "give_account" => {

@@ -2,7 +2,8 @@
 //!
 //! An agent keeps its name and its address whichever copy acts for it, so the boards and the other agents
 //! have nothing to change at a takeover. Between two rounds the players do what the engine obliges them
-//! to, and at the end of each the workers' changes go to their clones.
+//! to, and a worker's changes go to its clone at the end of each of its turns. What has come for it since is
+//! handed to the clone if the worker dies.
 
 mod chaos;
 mod crash;
@@ -93,7 +94,7 @@ pub(super) struct Mirroring {
     /// The boards on which a player has something to do.
     busy: BTreeSet<BoardId>,
     /// The pairs whose clones have changes yet to take in.
-    behind: BTreeSet<Address>,
+    pub behind: BTreeSet<Address>,
     /// The pairs of which both copies are dead.
     lost: BTreeSet<Address>,
     /// Those whom `.crash_agent` has named in this round.
@@ -154,7 +155,6 @@ impl System {
     #[cold]
     pub(super) fn supervise(&mut self) {
         self.ring_alarms();
-        self.feed();
         let mut cast = BTreeSet::new();
         for cue in self.environment.take_cues() {
             match cue {
@@ -168,13 +168,21 @@ impl System {
         self.environment.take_cues();
         self.release_vacated();
         self.pass_on_notices();
-        self.feed();
+        self.feed_environment();
     }
 
-    /// Ends a round: the clones get its changes, and those whom `.crash_agent` has named die.
+    /// Ends a round of these agents: their clones have its changes, and those whom `.crash_agent` has named die.
     #[cold]
-    pub(super) fn mirror_round(&mut self) {
-        self.feed();
+    pub(super) fn mirror_round(&mut self, agents: &[Address]) {
+        for address in agents {
+            let seat = &mut self.seats[*address as usize];
+            if std::mem::take(&mut seat.is_behind) {
+                self.mirroring.behind.insert(*address);
+            } else if seat.pair.is_some() && self.stream.is_some() {
+                self.feed_from(*address);
+            }
+        }
+        self.feed_environment();
         self.work_off_lag();
         for name in std::mem::take(&mut self.mirroring.doomed) {
             self.crash(&name).err().into_iter().for_each(|failure| self.complain(&name, &failure));

@@ -13,13 +13,10 @@ fn numbered(stem: &str) -> impl Iterator<Item = Sym> {
         .map(move |number| if number == 1 { Sym::new(stem) } else { Sym::new(&format!("{stem}_{number}")) })
 }
 
-fn set_argument(goal: Term, name: Term, value: Term) -> Term {
-    literal!("setArgumentValue", goal, name, value)
-}
-
 impl Watch {
-    fn term(&self) -> Term {
-        literal!("monitors", &self.names[LOCAL], &self.names[REMOTE])
+    /// The operation that puts its monitors in charge of a scheme.
+    fn staffing(&self) -> Term {
+        literal!("setMonitors", &self.names[LOCAL], &self.names[REMOTE])
     }
 }
 
@@ -77,10 +74,10 @@ impl System {
         let watch = self.mirroring.workers.len() % self.control.staff.watches.len();
         let own = &self.control.staff.watches[watch];
         let (local, monitors, clone) =
-            (own.names[LOCAL].clone(), own.term(), self.free_name(&format!("{worker}_clone")));
+            (own.names[LOCAL].clone(), own.staffing(), self.free_name(&format!("{worker}_clone")));
         let create = literal!("createScheme", Sym::new(&format!("pair_{worker}")), atom!("pair"));
         let board = self.create_board(&local, organisation, create)?;
-        let mirrors = literal!("mirrors", &clone, worker);
+        let mirrors = literal!("setMirrors", &clone, worker);
         let pairing = Pairing {
             worker: worker.clone(),
             clone,
@@ -90,10 +87,11 @@ impl System {
             lapse: None,
         };
         self.enter_pair(address, Pair { pairing, program, replica: None });
-        for (name, value) in [(atom!("watch"), monitors), (atom!("pair"), mirrors)] {
-            self.environment.call_on(&local, board, &set_argument(atom!("mirrored"), name, value))?;
+        for operation in [monitors, mirrors] {
+            self.environment.call_on(&local, board, &operation)?;
         }
         self.attend(board);
+        self.feed_environment();
         Ok(())
     }
 
@@ -150,7 +148,7 @@ impl System {
                     literal!("createScheme", scheme, atom!("watch")),
                 )?;
                 let watch = Watch { names, dead: None, board };
-                let staff = set_argument(atom!("watched"), atom!("watch"), watch.term());
+                let staff = watch.staffing();
                 self.control.staff.watches.push(watch);
                 self.environment.call_on(&local, board, &staff)?;
                 self.attend(board);

@@ -1,12 +1,13 @@
 //! A clone while it only follows its worker, and how far it is behind.
 
 use std::collections::VecDeque;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use obligo_agents::{Address, Change, Saved};
+use obligo_agents::{Change, Saved};
 use obligo_logic::sym;
 
-use super::System;
+use super::{Pair, System};
+use crate::Clock;
 
 /// How many changes a clone takes in in one round.
 const SHARE: usize = 1024;
@@ -44,21 +45,30 @@ impl Replica {
         Self { state, backlog: None, nanoseconds: 0 }
     }
 
-    /// Takes in a change, or keeps it for later. Says whether it has fallen behind by that.
+    /// Takes in a change, or keeps it for later. Says whether it is behind.
     #[inline]
-    pub fn receive(&mut self, change: Change) -> bool {
-        if self.backlog.is_none() && change.size() <= SHARE {
-            self.state.apply(change);
-            return false;
-        }
-        let backlog = self.backlog.get_or_insert_default();
-        backlog.lag += change.size();
-        backlog.changes.push_back(change);
-        true
+    pub fn receive(&mut self, clock: Clock, take: impl FnOnce() -> Option<Change>) -> bool {
+        self.timed(clock, |own| {
+            let Some(change) = take() else { return 0 };
+            let size = change.size();
+            if own.backlog.is_none() && size <= SHARE {
+                own.state.apply(change);
+            } else {
+                let backlog = own.backlog.get_or_insert_default();
+                backlog.lag += size;
+                backlog.changes.push_back(change);
+            }
+            size
+        });
+        self.backlog.is_some()
     }
 
-    pub fn spend(&mut self, time: Duration) {
-        self.nanoseconds += time.as_nanos() as u64;
+    /// Counts the time of some work, which says how many changes it has received.
+    #[inline]
+    fn timed(&mut self, clock: Clock, work: impl FnOnce(&mut Self) -> usize) {
+        let start = (clock == Clock::Real).then(Instant::now);
+        let received = work(self) as u64;
+        self.nanoseconds += start.map_or(1000 * received, |start| start.elapsed().as_nanos() as u64);
     }
 
     pub fn lag(&self) -> usize {
@@ -66,7 +76,14 @@ impl Replica {
     }
 
     /// Takes in so many of the changes that it has kept.
-    pub fn work(&mut self, share: usize) {
+    pub fn work(&mut self, clock: Clock, share: usize) {
+        self.timed(clock, |own| {
+            own.take_in(share);
+            0
+        });
+    }
+
+    fn take_in(&mut self, share: usize) {
         let Some(backlog) = &mut self.backlog else { return };
         backlog.credit = backlog.credit.saturating_add(share);
         while let Some(change) = backlog.changes.pop_front_if(|next| next.size() <= backlog.credit) {
@@ -78,7 +95,7 @@ impl Replica {
 
     /// The worker's state, as of the last change that it has sent.
     pub fn into_state(mut self) -> Saved {
-        self.work(usize::MAX);
+        self.take_in(usize::MAX);
         self.state
     }
 
@@ -100,36 +117,15 @@ impl Replica {
 }
 
 impl System {
-    /// Gives a change to the journal's stream and to the agent's clone, as far as it has those.
-    #[inline]
-    pub(in crate::system) fn pass_on(&mut self, address: Address, change: Change) {
-        let replica = self.seats[address as usize].pair.as_mut().and_then(|pair| pair.replica.as_mut());
-        let Some(replica) = replica else {
-            return self.record(|| crate::Change::Agent(address, change));
-        };
-        self.stream
-            .iter_mut()
-            .for_each(|stream| stream.changes.push(crate::Change::Agent(address, change.clone())));
-        let size = change.size();
-        if replica.receive(change) {
-            self.mirroring.behind.insert(address);
-        }
-        replica.spend(self.timepiece.lap(size));
-    }
-
     /// Lets each clone that is behind take in its share.
     pub(super) fn work_off_lag(&mut self) {
         for address in std::mem::take(&mut self.mirroring.behind) {
-            let pair = self.seats[address as usize].pair.as_deref_mut();
-            let Some((replica, pairing)) =
-                pair.and_then(|pair| Some((pair.replica.as_mut()?, &pair.pairing)))
-            else {
-                continue;
-            };
-            replica.work(SHARE);
-            replica.spend(self.timepiece.lap(0));
-            self.mirroring.behind.extend((replica.lag() > 0).then_some(address));
-            if replica.lag() >= MAX_LAG && pairing.lapse.is_none() {
+            let clock = self.timepiece.clock();
+            let Some(Pair { replica: Some(replica), pairing, .. }) = self.pair_mut(address) else { continue };
+            replica.work(clock, SHARE);
+            let (lag, has_lapsed) = (replica.lag(), pairing.lapse.is_some());
+            self.mirroring.behind.extend((lag > 0).then_some(address));
+            if lag >= MAX_LAG && !has_lapsed {
                 self.lapse(address, sym!("clone_in_step"));
             }
         }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use obligo::agents::Agent;
 use obligo::journal::{Folder, Keeping};
-use obligo::logic::{Sym, sym};
+use obligo::logic::Sym;
 use obligo::{Clock, Journal, Options, Output, Project, Source, System};
 
 use crate::operation::resident_kibibytes;
@@ -161,14 +162,16 @@ pub fn mirroring() {
     );
 }
 
-/// Prints the resident KiB of an auction in mid-plan, and those with a copy of each bidder's state.
+/// Prints the resident KiB of an auction in mid-plan, and then with a second copy of each bidder.
 pub fn measure_memory(is_mirrored: bool) {
     let mut system = Auction { is_mirrored, ..USUAL }.start(Clock::Virtual);
     reach_mid_plan(&mut system, plain_step);
-    let before = resident_kibibytes().unwrap_or(f64::NAN);
-    let copies: Vec<_> = (0..BIDDERS).map(|number| system.agent(&bidder(number)).unwrap().save()).collect();
-    assert!(system.agent(&sym!("auctioneer")).is_some() && copies.len() == BIDDERS);
-    println!("{before} {}", resident_kibibytes().unwrap_or(f64::NAN));
+    let resident = || println!("{}", resident_kibibytes().unwrap_or(f64::NAN));
+    resident();
+    let agents = (0..BIDDERS).map(|number| system.agent(&bidder(number)).unwrap());
+    let copies: Vec<_> = agents.map(|agent| Agent::load(agent.save(), agent.program()).unwrap()).collect();
+    resident();
+    std::hint::black_box(copies);
 }
 
 /// Each is measured in a process of its own.
@@ -182,9 +185,9 @@ pub fn memory() {
     head(&["Resident memory for each of 10,000 bidders in mid-plan", "Measured"]);
     row(&["Not mirrored", &figure(plain[0], "KiB")]);
     row(&["Mirrored", &figure(mirrored[0], "KiB")]);
-    row(&["One copy of its private state", &figure(copy, "KiB")]);
+    row(&["A second copy of the agent, which shares its terms", &figure(copy, "KiB")]);
     row(&[
-        "What mirroring takes beyond that copy (at most 2 KiB)",
+        "What mirroring takes beyond that, with the standby (at most 2 KiB)",
         &figure(mirrored[0] - plain[0] - copy, "KiB"),
     ]);
 }

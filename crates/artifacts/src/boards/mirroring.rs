@@ -98,12 +98,12 @@ impl Environment {
         } else if self.holds(id, &Term::literal_of(relation.clone(), [Term::Any, Term::Any])) {
             return Err(Failure::new("the scheme has these players already"));
         }
-        let related = self.shared.pair(relation, &players[0], &players[1]);
-        let plays = players
-            .into_iter()
-            .zip(roles)
-            .map(|(player, role)| literal!("play", player, role, sym!("mirroring")));
-        plays.chain([related]).try_for_each(|fact| self.assert(id, fact).map(drop))
+        for (player, role) in players.iter().zip(roles) {
+            let play = self.shared.literal(sym!("play"), [player, &role.into(), &sym!("mirroring").into()]);
+            self.assert(id, play)?;
+        }
+        let related = self.shared.literal(relation, players.each_ref());
+        self.assert(id, related).map(drop)
     }
 
     fn mirrored(&self, id: Id) -> &[(Sym, Sym)] {

@@ -19,12 +19,12 @@ impl Environment {
         let Some(first) = args.first().map(name).transpose()? else { return Ok(false) };
         match (operation, &args[1..]) {
             ("goalAchieved", []) => {
-                let done = self.shared.pair(sym!("agent_done"), me, &first);
+                let done = self.shared.literal(sym!("agent_done"), [me, &first]);
                 self.judge_with(id, &sym!("goalAchieved"), done.args())?;
                 self.assert(id, done)?;
             }
             ("commitMission", []) => {
-                let committed = self.shared.pair(sym!("agent_committed"), me, &first);
+                let committed = self.shared.literal(sym!("agent_committed"), [me, &first]);
                 if !self.holds(id, &committed) {
                     self.judge_with(id, &sym!("commitMission"), committed.args())?;
                     self.assert(id, committed)?;

@@ -15,14 +15,12 @@ const MOST: usize = 2048;
 pub(crate) struct Shared(HashTable<(u64, Term)>);
 
 impl Shared {
-    /// The literal `name(first, second)`.
+    /// The literal with this name and these arguments.
     #[inline]
-    pub fn pair(&mut self, name: Sym, first: &Term, second: &Term) -> Term {
-        let hash = FxBuildHasher.hash_one((&name, first, second));
+    pub fn literal<const N: usize>(&mut self, name: Sym, args: [&Term; N]) -> Term {
+        let hash = FxBuildHasher.hash_one((&name, args));
         let is_it = |(own, known): &(u64, Term)| {
-            *own == hash
-                && known.name() == Some(&name)
-                && matches!(known.args(), [a, b] if a == first && b == second)
+            *own == hash && known.name() == Some(&name) && known.args().iter().eq(args)
         };
         if let Some((_, known)) = self.0.find(hash, is_it) {
             return known.clone();
@@ -30,7 +28,7 @@ impl Shared {
         if self.0.len() == MOST {
             self.0.clear();
         }
-        let literal = Term::literal_of(name, [first.clone(), second.clone()]);
+        let literal = Term::literal_of(name, args.map(Term::clone));
         self.0.insert_unique(hash, (hash, literal.clone()), |(own, _)| *own);
         literal
     }

@@ -1,5 +1,6 @@
 //! Operations from outside a running system, each answered once it is on disk.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 
 use obligo_artifacts::Failure;
@@ -23,11 +24,11 @@ pub(super) type Inbox = Receiver<Request>;
 pub struct Caller {
     /// It is dropped first, so that the system finds it gone when the ringer wakes it.
     requests: Sender<Request>,
-    ringer: Ringer,
+    ringer: Arc<Ringer>,
     folder: Sym,
 }
 
-#[derive(Clone)]
+/// Wakes the system when the last clone of a [`Caller`] goes.
 struct Ringer(Bell);
 
 impl Drop for Ringer {
@@ -100,7 +101,7 @@ impl Journal {
     pub fn caller(&mut self) -> Caller {
         let (requests, inbox) = mpsc::channel();
         self.inboxes.push(inbox);
-        Caller { requests, ringer: Ringer(self.bell.clone()), folder: Sym::new(&self.name) }
+        Caller { requests, ringer: Arc::new(Ringer(self.bell.clone())), folder: Sym::new(&self.name) }
     }
 
     /// Has `answer` called, on the journal's thread, when the next [`record`](Self::record) is on disk.

@@ -68,7 +68,7 @@ impl Verify {
         match self.format {
             Format::Text => {
                 report::show(&doubts);
-                report::print_report(&as_text(&report))?;
+                report::print_report(&as_text(&report, self.agents.map_or(0, NonZero::get)))?;
             }
             Format::Json => {
                 let mut all = as_json(&report);
@@ -150,12 +150,12 @@ fn headcount(fewest: Option<Headcount>, ending: Ending) -> String {
 }
 
 // Writing to a string cannot fail.
-fn as_text(report: &Report) -> String {
+fn as_text(report: &Report, asked: usize) -> String {
     let mut text = String::new();
     for group in &report.groups {
         let _ = writeln!(text, "group {}: {}", group.id, headcount(group.fewest, group.ending));
     }
-    report.schemes.iter().for_each(|scheme| write_scheme(&mut text, scheme));
+    report.schemes.iter().for_each(|scheme| write_scheme(&mut text, scheme, asked));
     let colour =
         io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     for finding in &report.findings {
@@ -199,7 +199,7 @@ fn advice(bound: Bound) -> &'static str {
     }
 }
 
-fn write_scheme(text: &mut String, scheme: &SchemeReport) {
+fn write_scheme(text: &mut String, scheme: &SchemeReport, asked: usize) {
     let _ = writeln!(text, "scheme {}: {}", scheme.id, headcount(scheme.fewest, scheme.ending));
     let cast =
         scheme.players.iter().map(|player| match &names(player.roles.iter().map(|(role, _)| role))[..] {
@@ -213,8 +213,11 @@ fn write_scheme(text: &mut String, scheme: &SchemeReport) {
     };
     let searched =
         format!("{} and {} ({extent})", count(scheme.states, "state"), count(scheme.steps, "step"));
+    let spare = Some(asked.saturating_sub(scheme.players.len()))
+        .filter(|spare| *spare > 0 && scheme.fewest.is_some());
     let lines = [
         ("agents", cast.collect::<Vec<_>>().join(", ")),
+        ("agents for whom there is no room", spare.map(|spare| spare.to_string()).unwrap_or_default()),
         ("searched", if scheme.states > 0 { searched } else { String::new() }),
         ("missions that nobody is obliged to take", names(&scheme.voluntary).join(", ")),
         ("goals whose failure no policy covers", names(&scheme.uncovered).join(", ")),

@@ -82,6 +82,12 @@ fn a_misspelt_formula_is_an_error_and_no_pass() {
 }
 
 #[test]
+fn agents_beyond_the_room_in_the_groups_are_counted() {
+    let ended = ferry(r#""cook" min="1""#, r#""cook" max="1""#).obligo("verify ferry.xml --agents 5");
+    assert!(ended.status == 0 && ended.out.contains("agents for whom there is no room: 3\n"), "{ended}");
+}
+
+#[test]
 fn a_bound_is_status_3() {
     assert_snapshot!(Folder::with(&[("ferry.xml", FERRY)]).obligo("verify ferry.xml --max-states 2"));
 }

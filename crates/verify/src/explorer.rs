@@ -2,7 +2,7 @@
 
 use obligo_artifacts::Failure;
 use obligo_logic::{Sym, sym};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Options;
 use crate::independence::Independence;
@@ -15,8 +15,8 @@ pub(crate) struct Explorer<'s> {
     pub model: Model<'s>,
     pub keys: Keys,
     independence: Option<Independence>,
-    /// The states of the board from which steps as good as a conduct are known not to finish.
-    doomed: FxHashSet<(Conduct, u32)>,
+    /// For some states of the board, whether no steps as good as a conduct finish the scheme from there.
+    doomed: FxHashMap<(Conduct, u32), bool>,
 }
 
 /// What the steps of a state lead to.
@@ -36,7 +36,7 @@ impl<'s> Explorer<'s> {
         let keys = Keys::new(agents.filter(|agent| is_symmetric && !named.contains(agent)));
         Self {
             independence: options.independence.then(|| Independence::new(&model)).flatten(),
-            doomed: FxHashSet::default(),
+            doomed: FxHashMap::default(),
             keys,
             model,
         }
@@ -108,20 +108,20 @@ impl<'s> Explorer<'s> {
     pub fn is_doomed(&mut self, state: &State, conduct: Conduct) -> bool {
         let sought = Vec::from_iter(self.model.finished);
         let (mut seen, mut pending) = (FxHashSet::default(), vec![state.clone()]);
+        let start = self.key(state).board;
         while let Some(state) = pending.pop() {
-            if state.holds(self.model.finished) || seen.len() > MOST_AHEAD {
+            let key = self.key(&state);
+            let known = self.doomed.get(&(conduct, key.board)).copied();
+            if state.holds(self.model.finished) || known == Some(false) || seen.len() > MOST_AHEAD {
+                self.doomed.insert((conduct, start), false);
                 return false;
             }
-            let key = self.key(&state);
-            if !self.doomed.contains(&(conduct, key.board))
-                && seen.insert(key.board)
-                && self.may_finish(&state, conduct)
-            {
+            if known.is_none() && seen.insert(key.board) && self.may_finish(&state, conduct) {
                 let successors = self.expand(&state, &key.twins, conduct, &sought).successors;
                 pending.extend(successors.into_iter().rev().map(|(_, next)| next));
             }
         }
-        self.doomed.extend(seen.into_iter().map(|board| (conduct, board)));
+        self.doomed.extend(seen.into_iter().map(|board| ((conduct, board), true)));
         true
     }
 

@@ -95,7 +95,10 @@ impl Reader<'_, '_> {
                 ));
             }
         };
-        let explanation = stage.explain(&questions);
+        let mut explanation = stage.explain(&questions);
+        if explanation.is_empty() {
+            explanation = stage.explain(&[self.board.into()]);
+        }
         Some(stage.into_finding(check, &self.scheme.id, diagnostic, explanation))
     }
 
@@ -141,11 +144,7 @@ impl Reader<'_, '_> {
             Diagnostic { severity, ..Diagnostic::error(message).help(help) },
         );
         let leaves = goals.into_iter().filter(|goal| self.scheme.goals[*goal].plan.is_none());
-        let mut questions: Vec<Term> = leaves.map(|goal| self.owing(goal)).collect();
-        if questions.is_empty() {
-            questions.push(self.board.into());
-        }
-        Some((Check::Exceptions, diagnostic, questions))
+        Some((Check::Exceptions, diagnostic, leaves.map(|goal| self.owing(goal)).collect()))
     }
 
     /// The visible fact that someone owes a goal.

@@ -108,6 +108,8 @@ pub enum Bound {
     Staffing,
     /// A report has too many combinations of arguments.
     Arguments,
+    /// Too many sets of deadlines may pass at one moment.
+    Deadlines,
     /// A formula reads the clock, or calls a goal that a variable holds.
     Unpredictable,
 }
@@ -121,6 +123,9 @@ impl fmt::Display for Bound {
             Self::Staffing => f.write_str("it reached its bound on the staffings that are tried"),
             Self::Arguments => {
                 f.write_str("it reached its bound on the combinations of a report's arguments")
+            }
+            Self::Deadlines => {
+                f.write_str("it reached its bound on the sets of deadlines that may pass at once")
             }
             Self::Unpredictable => {
                 f.write_str("a formula reads the clock or calls a goal in a variable, which it cannot follow")

@@ -82,7 +82,7 @@ pub(crate) fn search(
         graph.pending = Vec::new();
         return (graph, ending);
     }
-    (graph, explorer.model.gap.map_or(Ending::Complete, Ending::Bound))
+    (graph, explorer.model.gap.get().map_or(Ending::Complete, Ending::Bound))
 }
 
 impl Graph {

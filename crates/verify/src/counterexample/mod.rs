@@ -55,11 +55,10 @@ impl Run {
         self.steps.last().map(|(step, _)| step)
     }
 
-    /// Takes the first step that can be taken and that is wanted. Says whether there was one.
-    fn take(&mut self, explorer: &mut Explorer<'_>, is_wanted: impl Fn(&Move) -> bool) -> bool {
-        let mut steps = explorer.model.moves(self.end()).into_iter().filter(is_wanted);
+    /// Takes the first of these steps that the board accepts. Says whether there was one.
+    fn take<'m>(&mut self, explorer: &mut Explorer<'_>, mut steps: impl Iterator<Item = &'m Move>) -> bool {
         let taken = steps.find_map(|step| Some((explorer.model.after(self.end(), &step.deed).ok()?, step)));
-        taken.map(|(next, step)| self.steps.push((step, Rc::new(next)))).is_some()
+        taken.map(|(next, step)| self.steps.push((step.clone(), Rc::new(next)))).is_some()
     }
 
     /// Takes steps as good as `conduct` that only add facts, until there are none or `is_there`.
@@ -69,13 +68,19 @@ impl Run {
         conduct: Conduct,
         is_there: impl Fn(&State) -> bool,
     ) {
-        let classes = explorer.model.classes.iter();
-        let allowed: Vec<Option<Act>> =
-            classes.map(|own| (own.conduct <= conduct).then_some(own.act)).collect();
-        let acts = [Act::Commit, Act::Work, Act::Request, Act::Release].map(Some);
-        while !is_there(self.end())
-            && acts.iter().any(|act| self.take(explorer, |step| allowed[step.class] == *act))
-        {}
+        while !is_there(self.end()) {
+            let rank = |step: &Move| {
+                let class =
+                    Some(&explorer.model.classes[step.class]).filter(|class| class.conduct <= conduct)?;
+                [Act::Commit, Act::Work, Act::Request, Act::Release].iter().position(|act| *act == class.act)
+            };
+            let mut steps = explorer.model.moves(self.end());
+            steps.retain(|step| rank(step).is_some());
+            steps.sort_by_key(rank);
+            if !self.take(explorer, steps.iter()) {
+                break;
+            }
+        }
     }
 
     /// Leaves out steps, other than the first `kept`, until none can go without the end ceasing to show it.
@@ -90,8 +95,11 @@ impl Run {
             for at in (kept..self.len()).rev() {
                 let mut shorter = Self { start: self.start.clone(), steps: self.steps[..at].to_vec() };
                 // A later step that can no longer be taken goes with it.
+                let mut open = explorer.model.moves(shorter.end());
                 for (old, _) in &self.steps[at + 1..] {
-                    shorter.take(explorer, |step| step.deed == old.deed);
+                    if shorter.take(explorer, open.iter().filter(|step| step.deed == old.deed)) {
+                        open = explorer.model.moves(shorter.end());
+                    }
                 }
                 if shows(explorer, shorter.end()) {
                     *self = shorter;

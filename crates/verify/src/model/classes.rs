@@ -174,7 +174,7 @@ impl Model<'_> {
         let report = &scheme.policies[duty.policy].reports[duty.report?];
         let arguments =
             arguments::lists(report, &self.wording.formulas, &self.wording.clauses).or_else(|| {
-                self.gap = Some(Bound::Arguments);
+                self.gap.set(Some(Bound::Arguments));
                 arguments::lists(report, &[], &[])
             });
         Some(Reporting { operation, report: report.id.clone(), arguments: arguments? })

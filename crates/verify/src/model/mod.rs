@@ -11,6 +11,7 @@ mod uses;
 pub(crate) mod wording;
 mod zone;
 
+use std::cell::Cell;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -60,7 +61,7 @@ pub(crate) struct Model<'s> {
     /// The nodes that should stay false.
     pub watches: Vec<(Alarm, u32)>,
     /// What keeps the model from having every behaviour.
-    pub gap: Option<Bound>,
+    pub gap: Cell<Option<Bound>>,
     /// A warning for each formula that the board could not evaluate, and took as false.
     pub faults: Vec<Diagnostic>,
     items: Items,
@@ -90,7 +91,7 @@ impl<'s> Model<'s> {
         let nodes = atoms.filter_map(|(at, (literal, _))| Some((literal?.clone(), at))).collect();
         let mut model = Self {
             subject,
-            gap: (!wording.is_predictable).then_some(Bound::Unpredictable),
+            gap: Cell::new((!wording.is_predictable).then_some(Bound::Unpredictable)),
             items: Items::new(subject),
             wording,
             rehearsal,

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::items::{Deontic, Meaning};
 use super::patterns::overlap;
 use super::{Act, Model, State, Zone};
+use crate::Bound;
 
 #[derive(Clone)]
 pub(crate) struct Move {
@@ -179,7 +180,10 @@ impl Model<'_> {
         let is_missable =
             |item: u32| matches!(&self.item(item).meaning, Meaning::Norm(norm) if norm.is_missable);
         let expiries = state.clocks.iter().any(|clock| is_missable(clock.item)).then(|| state.expiries());
-        expiries.into_iter().flatten().map(|(due, zone)| {
+        if let Some(None) = expiries {
+            self.gap.set(Some(Bound::Deadlines));
+        }
+        expiries.into_iter().flatten().flatten().map(|(due, zone)| {
             let mut items: Vec<u32> = due.iter().map(|clock| clock.item).collect();
             items.sort_unstable();
             Deed::Wait(items, zone)

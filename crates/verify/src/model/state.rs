@@ -41,10 +41,10 @@ impl State {
     }
 
     /// Each set of clocks that can be the next to run out, with the zone at that moment.
-    pub fn expiries(&self) -> Vec<(Vec<Clock>, Zone)> {
+    pub fn expiries(&self) -> Option<Vec<(Vec<Clock>, Zone)>> {
         let lengths: Vec<Time> = self.clocks.iter().map(|clock| clock.length).collect();
         let clocks = |due: Vec<usize>| due.into_iter().map(|at| self.clocks[at]).collect();
-        self.zone.expiries(&lengths).into_iter().map(|(due, zone)| (clocks(due), zone)).collect()
+        Some(self.zone.expiries(&lengths)?.into_iter().map(|(due, zone)| (clocks(due), zone)).collect())
     }
 }
 

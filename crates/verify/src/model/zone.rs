@@ -4,6 +4,9 @@ use obligo_logic::Time;
 
 const UNBOUNDED: Time = Time::MAX;
 
+/// The most sets of clocks that may be next to run out.
+const MOST_CASES: usize = 1024;
+
 /// A difference bound matrix over clocks that count whole milliseconds.
 ///
 /// Clock 0 is always zero, and clock `i` is the age of an instance. The entry `(i, j)` is the most by which
@@ -63,7 +66,8 @@ impl Zone {
     }
 
     /// Each set of clocks that can be the first to reach their lengths, with the zone at that moment.
-    pub fn expiries(&self, lengths: &[Time]) -> Vec<(Vec<usize>, Self)> {
+    /// `None` if there are too many.
+    pub fn expiries(&self, lengths: &[Time]) -> Option<Vec<(Vec<usize>, Self)>> {
         let mut start = self.clone();
         start.elapse();
         let mut cases = vec![(Vec::new(), start)];
@@ -75,9 +79,12 @@ impl Zone {
                 zone.constrain(at + 1, 0, length - 1).then_some((due, zone)).into_iter().chain(with)
             };
             cases = cases.into_iter().flat_map(split).collect();
+            if cases.len() > MOST_CASES {
+                return None;
+            }
         }
         cases.retain(|(due, _)| !due.is_empty());
-        cases
+        Some(cases)
     }
 
     /// Whether it has all the ages that another zone of the same clocks has.

@@ -57,6 +57,15 @@ impl Never {
             let given = usize::from(matches!(name, "raised" | "account"));
             args[..args.len().saturating_sub(given)].iter().for_each(|arg| atoms(arg, &mut names));
         });
+        let mut variables = crate::IndexSet::default();
+        never.formula.visit_variables(&mut |_, variable| variables.extend([variable.to_string()]));
+        let is_name =
+            |word: &&String| word.len() > 1 && organisation.compiled.text.contains(&format!("'{word}'"));
+        for word in variables.iter().filter(is_name) {
+            let error =
+                Diagnostic::error(format!("in a formula `{word}` is a variable, and matches anything"));
+            errors.push(never.at(error.help(format!("for the name, write `'{word}'`")), word));
+        }
         never.names = names;
         if errors.is_empty() { Ok(never) } else { Err(errors) }
     }

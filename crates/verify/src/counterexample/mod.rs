@@ -4,7 +4,7 @@ mod schedule;
 
 use std::rc::Rc;
 
-use obligo_logic::literal;
+use obligo_logic::{Term, literal};
 use rustc_hash::FxHashSet;
 
 use crate::explorer::Explorer;
@@ -84,28 +84,45 @@ impl Run {
     }
 
     /// Leaves out steps, other than the first `kept`, until none can go without the end ceasing to show it.
+    /// A goal that fails or is released is achieved instead, where that does as well.
     pub fn minimise(
         &mut self,
         explorer: &mut Explorer<'_>,
         kept: usize,
         shows: &dyn Fn(&mut Explorer<'_>, &State) -> bool,
     ) {
-        let mut length = usize::MAX;
-        while std::mem::replace(&mut length, self.len()) > self.len() {
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
             for at in (kept..self.len()).rev() {
-                let mut shorter = Self { start: self.start.clone(), steps: self.steps[..at].to_vec() };
-                // A later step that can no longer be taken goes with it.
-                let mut open = explorer.model.moves(shorter.end());
-                for (old, _) in &self.steps[at + 1..] {
-                    if shorter.take(explorer, open.iter().filter(|step| step.deed == old.deed)) {
-                        open = explorer.model.moves(shorter.end());
+                let class = &explorer.model.classes[self.steps[at].0.class];
+                let achieved = matches!(class.act, Act::Fail | Act::Release)
+                    .then(|| literal!("goalAchieved", &class.object));
+                for instead in [None].into_iter().chain(achieved.as_ref().map(Some)) {
+                    let simpler = self.without(explorer, at, instead);
+                    if shows(explorer, simpler.end()) {
+                        (*self, changed) = (simpler, true);
+                        break;
                     }
-                }
-                if shows(explorer, shorter.end()) {
-                    *self = shorter;
                 }
             }
         }
+    }
+
+    /// The run without a step, or with another operation in its place, and without the later steps that can
+    /// then no longer be taken.
+    fn without(&self, explorer: &mut Explorer<'_>, at: usize, instead: Option<&Term>) -> Self {
+        let mut run = Self { start: self.start.clone(), steps: self.steps[..at].to_vec() };
+        let mut open = explorer.model.moves(run.end());
+        for (position, (old, _)) in self.steps.iter().enumerate().skip(at) {
+            let is_it = |step: &&Move| match &step.deed {
+                deed if position > at => *deed == old.deed,
+                deed => matches!(deed, Deed::Call(_, operation) if Some(operation) == instead),
+            };
+            if run.take(explorer, open.iter().filter(is_it)) {
+                open = explorer.model.moves(run.end());
+            }
+        }
+        run
     }
 
     /// Plays the run on boards of its own, whose clock moves.

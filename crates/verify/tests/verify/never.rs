@@ -63,3 +63,16 @@ fn a_formula_that_could_never_match_is_an_error_with_its_place() {
         errors(BAKERY, &never(&["satisfied(S,bake) & N > 1"]))[0].message.contains("cannot be evaluated")
     );
 }
+
+#[test]
+fn a_name_with_a_capital_stands_in_quotes() {
+    let xml = BAKERY.replace("wrap", "Wrap");
+    assert!(errors(&xml, &never(&["satisfied(_,Wrap)"]))[0].message.contains("is a variable"));
+    assert_eq!(kinds(&report(&xml, &never(&["satisfied(_,'Wrap')"]))), [(Check::Never, true)]);
+}
+
+#[test]
+fn a_run_has_no_failure_that_it_can_do_without() {
+    let found = report(BAKERY, &never(&["satisfied(_,sell)"]));
+    assert_eq!(steps(&found.findings[0]).len(), 5);
+}

@@ -32,7 +32,7 @@ pub(crate) struct Never {
 
 impl Never {
     pub fn read(source: &Arc<Source>, organisation: &Organisation) -> Result<Self, Vec<Diagnostic>> {
-        let mut reader = Reader::transient(source);
+        let mut reader = Reader::new(source);
         let formula = reader.formula().and_then(|formula| reader.finish().map(|()| formula));
         let mut never = Self {
             source: source.clone(),

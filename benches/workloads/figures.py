@@ -26,8 +26,8 @@ COMPUTING_AGENTS = 64
 
 
 def build(profile: str) -> dict[str, Path]:
-    """The command and the Rust benchmark, by the names of their targets."""
-    command = ["cargo", "build", "--profile", profile, "--bin=obligo", "--bench=library"]
+    """The command and the Rust benchmarks, by the names of their targets."""
+    command = ["cargo", "build", "--profile", profile, "--bin=obligo", "--bench=library", "--bench=journal"]
     command.append("--message-format=json-render-diagnostics")
     done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=False)
     if done.returncode != 0:
@@ -114,7 +114,7 @@ def threads(setup: Setup) -> None:
 
 
 def main() -> None:
-    parts = ["workloads", "footprint", "threads", "library"]
+    parts = ["workloads", "footprint", "threads", "library", "journal"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--profile", default="release", help="the Cargo profile to build with")
@@ -131,8 +131,9 @@ def main() -> None:
         footprint(setup)
     if "threads" in chosen:
         threads(setup)
-    if "library" in chosen:
-        subprocess.run([built["library"]], check=True)
+    for bench in ("library", "journal"):
+        if bench in chosen:
+            subprocess.run([built[bench]], check=True)
 
 
 if __name__ == "__main__":

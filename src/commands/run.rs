@@ -93,6 +93,9 @@ impl Run {
                 report::note(&format!("note: the run was interrupted{next}"));
             }
             None => {
+                if status == 0 && system.has_lost_agents() {
+                    status = 1;
+                }
                 self.report_chaos(&system);
                 report::show(&unfinished(&system));
                 if system.status().is_none() {
@@ -113,7 +116,13 @@ impl Run {
         signals: &Signals,
     ) -> Outcome<(Option<Journal>, System)> {
         let keeping = Keeping { history: self.keep_history.unwrap_or_default(), ..Keeping::default() };
-        let opening = Journal::open(Folder::new(folder), keeping)?.as_started(self.as_started);
+        let mut opening = Journal::open(Folder::new(folder), keeping)?.as_started(self.as_started);
+        if self.chaos > 0 {
+            opening = opening.with_option("--chaos", self.chaos);
+        }
+        if self.monitors > NonZeroU8::MIN {
+            opening = opening.with_option("--monitors", self.monitors);
+        }
         let resumes = opening.resumes();
         if !resumes {
             self.check(project, read)?;

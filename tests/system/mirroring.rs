@@ -233,7 +233,58 @@ fn users_have_norms_of_their_own_about_it() {
         "+obligation(bob, _, noted(W), _)[artifact_id(Board)] <- addFact(noted(W))[artifact_id(Board)].";
     let output = finish(&mut traced(&couple(HOARDER, bob, norms)));
     assert!(output.contains("  - obligation(bob,noted(ann)) fulfilled\n"), "{output}");
-    assert!(output.contains("ann_clone: mirroring/pair_ann.giveAccount(clone_account,[lag("), "{output}");
+    assert!(
+        output.contains("ann_clone: mirroring/pair_ann.giveAccount(clone_account,[lag(6006),"),
+        "{output}"
+    );
+}
+
+/// What is printed when `ann`'s worker dies under a norm of the user's, and whether `ann` has been lost.
+fn under(norm: &str) -> (String, bool) {
+    let project = couple(
+        SLEEPER,
+        "!go. +!go <- .wait(5); .crash_agent(ann).",
+        &format!("<npl-norms>{norm}</npl-norms>"),
+    );
+    let mut system = project.system(Options::default());
+    assert_eq!(project.start(&mut system).unwrap(), []);
+    (finish(&mut system), system.has_lost_agents())
+}
+
+#[test]
+fn an_obligation_that_comes_too_early_is_met_later() {
+    let norm = "norm early: mirrors(_, _) &amp; monitors(M, _) &amp; scheme_id(S)
+        -> obligation(M, true, done(S, request_account, M), `1 second`).";
+    assert_eq!(under(norm), ("[ann] 7\n".to_owned(), false));
+}
+
+#[test]
+fn a_norm_that_never_rests_is_named_and_holds_nobody_up() {
+    let (output, is_lost) = under(
+        "norm always: mirrors(_, _) &amp; monitors(M, _) &amp; satisfied(S, ready) &amp; not account(clone_account, _, _)
+            -> obligation(M, true, done(S, request_account, M), `never`).",
+    );
+    assert!(output.contains("`always`") && output.contains("without end"), "{output}");
+    assert!(output.contains("[ann] 7\n") && !is_lost, "{output}");
+}
+
+#[test]
+fn a_recovery_that_is_refused_is_an_error() {
+    let (output, is_lost) =
+        under("norm never: mirrors(_, W) &amp; raised(worker_lost, _, _) -> fail(stay_dead(W)).");
+    assert!(
+        output.starts_with("error: `ann` is not running") && output.contains("stay_dead(ann)"),
+        "{output}"
+    );
+    assert!(is_lost && !output.contains("[ann]"));
+}
+
+#[test]
+fn a_norm_for_everybody_is_not_for_clones() {
+    let norm = r#"<norm id="all" type="obligation" role="soc" mission="work"/>"#;
+    let output = finish(&mut traced(&couple("", "!go. +!go <- createScheme(s, job); addScheme(s).", norm)));
+    assert!(output.contains("+ obligation(bob,committed(bob,work,s))"), "{output}");
+    assert!(!output.contains("committed(ann_clone,work,s)"), "{output}");
 }
 
 #[test]

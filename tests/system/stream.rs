@@ -35,6 +35,8 @@ const STEPS: &[&str] = &[
     ".remove_plan(learnt1); .remove_plan(learnt2)",
     ".namespace_set_prop(own, K, N)",
     "for (.range(I, 1, 700)) { -+spin(I); }",
+    "for (.member(A, [1, 2]) & seen(B, _) & .range(C, 1, 2)) { .wait(0); -+last(A + B + C); }",
+    "for (.range(_, 1, 3)) { for (.member(D, [a, b])) { !rest(0); -+last(D); } }",
     "if (K > 2) { .fail; }",
 ];
 
@@ -129,6 +131,7 @@ fn it_does_not_grow_with_the_state() {
         "+!start : size(N) <- for (.range(I, 1, N)) { !!idle; } .wait(1); +ready. +!idle <- .wait(never). +!slow <- !idle.",
         "+!start : size(N) <- .map.create(M); +map(M); for (.range(I, 1, N)) { .map.put(M, I, I); } +ready.
          +!slow : map(M) <- .map.put(M, math.random, 1).",
+        "+!start : size(N) <- for (.range(I, 1, N)) { +ready; .wait(go); -go; }. +!slow <- +go.",
         "+!start : size(N) <- !down(N). +!down(0) <- +ready; while (true) { .wait(go); -go; }. +!slow <- +go.
          +!down(N) <- !down(N - 1); .print(N).",
         "+!start : size(N) <- for (.range(I, 1, N)) { .add_plan({ +!known(I) }); } +ready.

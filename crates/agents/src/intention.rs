@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use crate::message::Thread;
 use crate::plan::{END, Plan, PlanRef};
-use crate::tracked::Stack;
+use crate::tracked::{Mark, Stack};
 
 /// What has happened, or is wanted. Its variables are its own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -126,6 +126,9 @@ pub(crate) struct Loop {
     /// How many parts of the query come before this level's, and whether any come after.
     pub level: u32,
     pub has_more: bool,
+    /// Whether the stream has given its values, which from then on only get fewer.
+    #[serde(skip)]
+    pub streamed: Mark,
 }
 
 impl Frame {

@@ -77,7 +77,7 @@ struct Moving(FxHashMap<u64, Stack>);
 
 impl Moving {
     fn leave(&mut self, intention: Option<Box<Intention>>) {
-        self.0.extend(intention.filter(|own| own.frames.len() > 1).map(|own| (own.id, own.frames)));
+        self.0.extend(intention.filter(|own| own.frames.is_lasting()).map(|own| (own.id, own.frames)));
     }
 
     fn arrive(&mut self, intention: Option<&mut Box<Intention>>) {

@@ -7,11 +7,11 @@ use std::ops::{Deref, DerefMut};
 use obligo_logic::End;
 use serde::{Deserialize, Serialize};
 
-use crate::intention::Frame;
+use crate::intention::{Frame, Loop};
 
 /// A count that is about the stream and no part of the state. In a clone it starts from nothing.
 #[derive(Debug, Default)]
-struct Mark(Cell<u32>);
+pub(crate) struct Mark(Cell<u32>);
 
 impl Clone for Mark {
     fn clone(&self) -> Self {
@@ -169,17 +169,51 @@ impl Stack {
     /// The frames that have not been streamed. They now count as streamed.
     pub fn take_new(&self) -> Self {
         let omitted = self.streamed.0.replace(self.len().saturating_sub(1) as u32);
-        Self { omitted, frames: self.frames[omitted as usize..].to_vec(), streamed: Mark::default() }
+        let frames = self.frames[omitted as usize..].iter().map(Frame::take_new).collect();
+        Self { omitted, frames, streamed: Mark::default() }
     }
 
-    /// Whether it comes from the stream and needs the frames of its earlier self.
+    /// Whether it has anything that the stream may leave out of its later self.
+    pub fn is_lasting(&self) -> bool {
+        self.len() > 1 || self.iter().any(|frame| !frame.loops.is_empty())
+    }
+
+    /// Whether it comes from the stream and needs its earlier self.
     pub fn is_partial(&self) -> bool {
-        self.omitted > 0
+        self.omitted > 0 || self.iter().flat_map(|frame| &frame.loops).any(Loop::is_partial)
     }
 
     pub fn complete(&mut self, mut earlier: Self) {
+        for (frame, old) in self.frames.iter_mut().zip(earlier.frames.iter_mut().skip(self.omitted as usize))
+        {
+            for (state, old) in frame.loops.iter_mut().zip(&mut old.loops).filter(|(own, _)| own.is_partial())
+            {
+                state.values = std::mem::take(&mut old.values);
+                state.values.truncate(state.rounds * state.variables.len());
+            }
+        }
         earlier.frames.truncate(self.omitted as usize);
         earlier.frames.append(&mut self.frames);
         *self = earlier;
+    }
+}
+
+impl Frame {
+    fn take_new(&self) -> Self {
+        let loops = self.loops.iter().map(Loop::take_new).collect();
+        let (plan, trigger) = (self.plan.clone(), self.trigger.clone());
+        Self { plan, trigger, slots: self.slots.clone(), outputs: self.outputs.clone(), loops, ..*self }
+    }
+}
+
+impl Loop {
+    fn take_new(&self) -> Self {
+        let values = if self.streamed.0.replace(1) == 0 { self.values.clone() } else { Vec::new() };
+        let (free, variables) = (self.free.clone(), self.variables.clone());
+        Self { free, variables, values, streamed: Mark::default(), ..*self }
+    }
+
+    fn is_partial(&self) -> bool {
+        self.values.len() < self.rounds * self.variables.len()
     }
 }

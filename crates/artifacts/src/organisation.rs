@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use obligo_logic::{Diagnostic, Files, Predicate, Source, Span, Sym, Term, literal, sym};
 use obligo_norm_engine::{Atoms, Author, Program, Scope, doubts};
-use obligo_org_spec::{Compiled, NormCondition, Spec, compile, outline};
+use obligo_org_spec::{Compiled, MIRRORING, NormCondition, Spec, compile, outline};
 
 use crate::Failure;
 
@@ -144,6 +144,7 @@ impl Organisation {
     fn doubts(&self) -> Vec<Diagnostic> {
         let author = |span: &Span| match self.compiled.embedded_at(span.start) {
             None => Author::Compiler,
+            Some((_, text)) if text.source.name.ends_with(MIRRORING) => Author::Compiler,
             Some((_, text)) if self.spec.npl_norms.iter().any(|own| own.span == text.span) => Author::Owner,
             Some(_) => Author::Reader,
         };

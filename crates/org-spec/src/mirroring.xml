@@ -2,7 +2,7 @@
 <!-- How agents are mirrored. The runtime plays these four roles, and does what it is obliged to.
      A scheme learns its players from setMirrors and setMonitors and not from a group, so that what it
      costs does not grow with the number of pairs.
-     Nobody owes the goals that are in no mission: a monitor reports them as failed. -->
+     Nobody owes the goals that are in no mission: they are the targets of the policies. -->
 <organisational-specification id="mirroring">
   <structural-specification>
     <group-specification id="mirroring">
@@ -30,6 +30,7 @@
           <goal id="worker_alive"/>
           <goal id="clone_alive"/>
           <goal id="clone_in_step"/>
+          <goal id="clone_accountable"/>
         </plan>
       </goal>
 
@@ -63,7 +64,7 @@
         </report>
       </notification-policy>
 
-      <notification-policy id="account_policy" type="accountability" target="ready" condition="true">
+      <notification-policy id="account_policy" type="accountability" target="clone_accountable" condition="true">
         <report id="clone_account">
           <argument id="lag" arity="1"/>
           <argument id="memory" arity="1"/>

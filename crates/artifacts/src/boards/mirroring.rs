@@ -146,6 +146,11 @@ impl Environment {
         self.beside(board.0, name).map(BoardId)
     }
 
+    /// The name of a board, while it is there.
+    pub fn board_name(&self, board: BoardId) -> Option<&Sym> {
+        self.artifacts.get(&board.0).map(|entry| &entry.name)
+    }
+
     /// The active instances of a board's norms, oldest first.
     pub fn instances(&self, board: BoardId) -> Vec<Instance> {
         self.board(board.0).map(|own| own.engine.instances().collect()).unwrap_or_default()

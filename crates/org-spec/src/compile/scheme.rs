@@ -133,7 +133,7 @@ fn policies(out: &mut Text, scheme: &Scheme) {
 /// The obligation and the permission to commit that one `<norm>` gives.
 fn commitment(out: &mut Text, spec: &Spec, scheme: &Scheme, norm: &Norm) {
     let m = name(&scheme.missions[norm.mission].id);
-    let roles = spec.roles.iter().filter(|role| spec.ancestors(&role.id).contains(&norm.role));
+    let roles = spec.roles.iter().filter(|role| spec.is_addressed(&role.id, &norm.role));
     let plays: Vec<String> = roles.map(|role| format!("play(A,{},Gr)", name(&role.id))).collect();
     let plays = match plays.len() {
         0 => return,

@@ -3,10 +3,8 @@
 use obligo_logic::Sym;
 
 use super::findings::{Findings, Mention};
+use crate::mirroring::CLONE;
 use crate::model::{Bounds, Group, Link, Spec};
-
-/// The built-in role that the role of a clone extends.
-pub(super) const CLONE: &str = "mirror_clone";
 
 /// The type of the link from the role of a clone to that of its worker.
 pub(super) const MIRRORS: &str = "mirrors";

@@ -4,8 +4,9 @@ use obligo_logic::{Diagnostic, Sym};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::{Findings, Mention};
-use super::mirrors::{self, CLONE};
+use super::mirrors;
 use crate::graph::{describe_cycle, post_order};
+use crate::mirroring::CLONE;
 use crate::model::{Group, Role, Spec};
 use crate::query::SOC;
 use crate::xml::{Element, Value};

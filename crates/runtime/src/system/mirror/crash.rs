@@ -126,7 +126,7 @@ impl System {
             ((0, LOCAL), Some(standby)) => {
                 if let Err(failure) = self.environment.fail_over(standby.clone()) {
                     let error = format!("the shared state cannot be rebuilt from its standby: {failure}");
-                    self.outbox.items.push(Output::Warning(Diagnostic::error(error)));
+                    self.fail(Diagnostic::error(error));
                     self.control.status = Some(1);
                 }
             }
@@ -152,7 +152,27 @@ impl System {
              a run with `--data DIR` would have restored it from the journal",
             if roles.is_empty() { "a role".to_owned() } else { roles.join(" and ") }
         );
-        let error = Diagnostic::error(format!("`{worker}` is lost: its worker and `{clone}` died together"));
-        self.outbox.items.push(Output::Warning(error.help(help)));
+        self.fail(
+            Diagnostic::error(format!("`{worker}` is lost: both its worker and `{clone}` are dead"))
+                .help(help),
+        );
+    }
+
+    /// Reports what has gone wrong on the board of a pair, and whether that has left no copy to act.
+    pub(super) fn check_recovery(&mut self, address: Address, failure: Option<Failure>) {
+        let Some(pairing) = self.pair(address).map(|pair| &pair.pairing) else { return };
+        let (worker, is_dead) = (pairing.worker.clone(), pairing.acting == Acting::Neither);
+        match failure {
+            Some(failure) if is_dead => self.fail(Diagnostic::error(format!(
+                "`{worker}` is not running: its worker is dead, and its clone cannot take over: {failure}"
+            ))),
+            Some(failure) => self.complain(&worker, &failure),
+            None => {}
+        }
+    }
+
+    fn fail(&mut self, error: Diagnostic) {
+        self.control.staff.has_failed = true;
+        self.outbox.items.push(Output::Warning(error));
     }
 }

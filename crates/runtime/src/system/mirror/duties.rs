@@ -1,11 +1,13 @@
 //! What workers, clones and monitors do when they are obliged to.
 
+use std::collections::BTreeSet;
+
 use obligo_agents::{Address, Agent, Saved};
 use obligo_artifacts::{BoardId, Failure};
 use obligo_logic::{Sym, Term, atom, literal, sym};
 use obligo_norm_engine::{Instance, Modality};
 
-use super::{Account, Acting, LOCAL, REMOTE, Replica, System};
+use super::{Account, Acting, LOCAL, REMOTE, Replica, System, Watch};
 use crate::system::feed::Feed;
 
 /// How often a board's obligations are gone through between two rounds. A user's norms may never end.
@@ -47,12 +49,16 @@ impl System {
         let Some(owner) = pair.or_else(|| watch().map(Owner::Watch)) else { return };
         if matches!(owner, Owner::Pair(address) if self.mirroring.lost.contains(&address)) {
             self.mirroring.busy.insert(board);
-        } else if let Err(failure) = self.notice(owner, board).and_then(|()| self.obey_all(owner, board)) {
-            let about = match owner {
-                Owner::Pair(address) => self.directory.name(address).cloned(),
-                Owner::Watch(at) => Some(self.control.staff.watches[at].names[LOCAL].clone()),
-            };
-            about.into_iter().for_each(|name| self.complain(&name, &failure));
+            return;
+        }
+        let outcome = self.notice(owner, board).and_then(|()| self.obey_all(owner, board));
+        match owner {
+            Owner::Pair(address) => self.check_recovery(address, outcome.err()),
+            Owner::Watch(at) => {
+                let watch = &self.control.staff.watches[at];
+                let about = watch.names[watch.dead.unwrap_or(LOCAL)].clone();
+                outcome.err().into_iter().for_each(|failure| self.complain(&about, &failure));
+            }
         }
     }
 
@@ -73,30 +79,42 @@ impl System {
                 (at, if goal == sym!("clone_in_step") { LOCAL } else { REMOTE }, goal)
             }
         };
-        let monitor = self.control.staff.watches[watch].names[side].clone();
+        let Watch { names, dead, .. } = &self.control.staff.watches[watch];
+        let monitor = names[side].clone();
+        if *dead == Some(side) {
+            return Err(Failure::new(format!("`{monitor}` is dead, and has not been recreated")));
+        }
         self.environment.call_on(&monitor, board, &literal!("goalFailed", goal))
     }
 
+    /// What is refused is tried again after all else, and is a failure only if that has not helped.
     fn obey_all(&mut self, owner: Owner, board: BoardId) -> Result<(), Failure> {
-        for _ in 0..MAX_PASSES {
-            let mut is_quiet = true;
+        let mut norms = BTreeSet::new();
+        for pass in 0..MAX_PASSES {
+            let (mut is_quiet, mut refusal) = (true, None);
             for instance in self.environment.instances(board) {
-                if self.obey(owner, board, &instance)? {
-                    is_quiet = false;
-                } else if let Term::Atom(agent) = instance.agent() {
-                    self.inform(&agent, board, owner)?;
-                }
+                let obeyed = match (self.obey(owner, board, &instance), instance.agent()) {
+                    (Ok(false), Term::Atom(agent)) => self.inform(&agent, board, owner).map(|()| false),
+                    (obeyed, _) => obeyed,
+                };
+                is_quiet &= !obeyed.map_err(|failure| refusal = Some(failure)).unwrap_or(false);
+                norms.extend((pass > MAX_PASSES / 2).then(|| format!("`{}`", instance.norm().id)));
                 // The clone has a turn as the worker before the role is handed back.
                 if self.mirroring.busy.contains(&board) {
                     return Ok(());
                 }
             }
             if is_quiet {
-                return Ok(());
+                return refusal.map_or(Ok(()), Err);
             }
         }
-        self.mirroring.busy.insert(board);
-        Ok(())
+        let norms = Vec::from_iter(norms).join(" and ");
+        Err(Failure::new(format!("{norms} give new obligations without end, so the last are left open")))
+    }
+
+    /// Whether a goal of a board is owed.
+    fn is_owed(&self, board: BoardId, goal: &Term) -> bool {
+        self.environment.instances(board).iter().any(|instance| instance.get("G") == Some(goal))
     }
 
     /// Whether it is a living player of a board.
@@ -138,7 +156,7 @@ impl System {
         let (Some(_), Owner::Pair(address)) = (self.directory.address(agent), owner) else { return Ok(()) };
         let Some(pairing) = self.pair(address).map(|pair| &pair.pairing) else { return Ok(()) };
         let local = self.control.staff.watches[pairing.watch as usize].names[LOCAL].clone();
-        let scheme = Sym::new(&format!("pair_{}", pairing.worker));
+        let Some(scheme) = self.environment.board_name(board).cloned() else { return Ok(()) };
         let view = Sym::new(&format!("monitors.{scheme}"));
         if let (None, Some(group)) = (
             self.environment.board_beside(board, &view),
@@ -213,6 +231,10 @@ impl System {
                     atom!("clone_lags"),
                     literal!("lag", replica.map_or(0, Replica::lag) as f64),
                 );
+            }
+            // An account that has been asked for shows the lag.
+            "catch_up" if replica.is_some() && self.is_owed(task.board, &atom!("give_account")) => {
+                return Ok(false);
             }
             "catch_up" => {
                 let clock = self.timepiece.clock();

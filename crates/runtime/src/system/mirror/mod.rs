@@ -64,6 +64,8 @@ pub(super) struct Staff {
     watches: Vec<Watch>,
     sites: Vec<Site>,
     chaos: Chaos,
+    /// Whether a mirrored agent has been left without a copy that acts.
+    has_failed: bool,
 }
 
 const LOCAL: usize = 0;
@@ -116,10 +118,16 @@ impl System {
         !self.control.staff.watches.is_empty()
     }
 
+    /// Whether a mirrored agent has been lost, or could not be recovered. An error has said so.
+    pub fn has_lost_agents(&self) -> bool {
+        self.control.staff.has_failed
+    }
+
     /// Whether a monitor, a worker or a clone has something to do about mirroring.
     #[inline]
     pub(super) fn is_supervising(&self) -> bool {
-        self.environment.has_cues() || self.is_mirroring() && !self.mirroring.busy.is_empty()
+        self.environment.has_cues()
+            || self.is_mirroring() && !(self.mirroring.busy.is_empty() && self.mirroring.lost.is_empty())
     }
 
     /// Whether an agent, a clone or a monitor has this name.

@@ -75,7 +75,10 @@ impl System {
         let own = &self.control.staff.watches[watch];
         let (local, monitors, clone) =
             (own.names[LOCAL].clone(), own.staffing(), self.free_name(&format!("{worker}_clone")));
-        let create = literal!("createScheme", Sym::new(&format!("pair_{worker}")), atom!("pair"));
+        // In a trace, what comes before a slash is a workspace.
+        let stem = format!("pair_{worker}").replace('/', "_");
+        let scheme = numbered(&stem).find(|name| self.environment.board_beside(organisation, name).is_none());
+        let create = literal!("createScheme", scheme.map_or(Term::Any, Term::from), atom!("pair"));
         let board = self.create_board(&local, organisation, create)?;
         let mirrors = literal!("setMirrors", &clone, worker);
         let pairing = Pairing {

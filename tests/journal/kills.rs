@@ -8,7 +8,7 @@ use std::time::Instant;
 use fastrand::Rng;
 
 use crate::folder::Folder;
-use crate::support::{WORKS, assert_at_least_once, split};
+use crate::support::{AUCTION, WORKS, assert_at_least_once, split};
 
 const KILLS: usize = 100;
 
@@ -67,6 +67,17 @@ fn a_hundred_kills_lose_no_line_no_step_of_the_trace_and_no_history() {
         assert_eq!(runs.last().unwrap().last(), expected.last());
         assert!(folder.read("run.trace") == trace);
         assert!(folder.obligo("log data").out == history);
+    });
+}
+
+#[test]
+fn a_hundred_kills_of_the_auction_under_chaos() {
+    let (folder, arguments) = (Folder::with(AUCTION), "--clock virtual --set rounds=60");
+    let expected = split(&folder.obligo(&format!("run {arguments}")).out);
+    assert_eq!(expected.len(), 61);
+    persist(&folder, &format!("{arguments} --chaos 300"), 0, |runs| {
+        assert_at_least_once(runs, &expected, "after kills");
+        assert_eq!(runs.last().unwrap().last(), expected.last());
     });
 }
 

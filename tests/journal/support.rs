@@ -28,6 +28,13 @@ pub const WORKS: &[(&str, &str)] = files![
     "Till.rhai"
 ];
 
+macro_rules! auction {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../specs/auction/", $name)))),*] };
+}
+
+pub const AUCTION: &[(&str, &str)] =
+    auction!["main.jcm", "src/org/auction.xml", "src/agt/auctioneer.asl", "src/agt/bidder.asl"];
+
 /// Batches only when asked for, and many snapshots and files of history.
 pub const EAGER: Keeping =
     Keeping { history: obligo::journal::Retention::All, interval: Duration::MAX, compact_after: 3000 };

@@ -282,7 +282,7 @@ fn a_recovery_that_is_refused_is_an_error() {
 #[test]
 fn a_norm_for_everybody_is_not_for_clones() {
     let norm = r#"<norm id="all" type="obligation" role="soc" mission="work"/>"#;
-    let output = finish(&mut traced(&couple("", "!go. +!go <- createScheme(s, job); addScheme(s).", norm)));
+    let output = check(&couple("", "!go. +!go <- createScheme(s, job); addScheme(s).", norm));
     assert!(output.contains("+ obligation(bob,committed(bob,work,s))"), "{output}");
     assert!(!output.contains("committed(ann_clone,work,s)"), "{output}");
 }

@@ -120,10 +120,9 @@ impl Journal {
         self.ahead += batch.weight();
         self.unreleased += batch.output.len();
         self.send(Job::Store(Box::new(batch)));
-        for name in lost {
-            let unfit = |failure: obligo_artifacts::Failure| Cause::Unfit(failure.to_string());
-            let restored = self.agent(&name)?.map_or(Ok(()), |state| system.restore(state));
-            restored.map_err(|failure| unfit(failure).at(&self.name))?;
+        if !lost.is_empty() {
+            let restored = self.agents(lost)?.into_iter().try_for_each(|state| system.restore(state));
+            restored.map_err(|failure| Cause::Unfit(failure.to_string()).at(&self.name))?;
         }
         let collected = self.collect(MAX_AHEAD);
         self.recorded = Instant::now();
@@ -156,8 +155,12 @@ impl Journal {
 
     /// Reads the state of one agent as of the last [`record`](Self::record), once that is on disk.
     pub fn agent(&mut self, name: &Sym) -> Result<Option<obligo_agents::Saved>, Error> {
+        self.agents(vec![name.clone()]).map(|mut found| found.pop())
+    }
+
+    fn agents(&mut self, names: Vec<Sym>) -> Result<Vec<obligo_agents::Saved>, Error> {
         let (answer, answered) = mpsc::channel();
-        self.send(Job::Agent(name.clone(), answer));
+        self.send(Job::Agents(names, answer));
         answered.recv().unwrap_or(Err(Cause::Closed)).map_err(|cause| cause.at(&self.name))
     }
 

@@ -1,5 +1,7 @@
 //! The state on disk: a snapshot and the changes since, until a new snapshot takes the place of both.
 
+use std::collections::BTreeMap;
+
 use obligo_agents::{Address, Saved};
 use obligo_artifacts::Artifacts;
 use obligo_logic::Sym;
@@ -97,33 +99,38 @@ impl States {
         Ok((states, state))
     }
 
-    /// Reads one agent, from the records that may be about it.
-    pub fn agent(&self, records: &Records, name: &Sym) -> Result<Option<Saved>> {
-        let Some(&wanted) = self.addresses.get(name) else { return Ok(None) };
-        let mut found: Option<Saved> = None;
+    /// Reads some agents, from the records that may be about them.
+    pub fn agents(&self, records: &Records, names: &[Sym]) -> Result<Vec<Saved>> {
+        let addresses = names.iter().filter_map(|name| self.addresses.get(name));
+        let mut found: BTreeMap<Address, Option<Saved>> = addresses.map(|address| (*address, None)).collect();
         records.each(Table::State, |_, record| {
             let (addresses, body) = unpack::<Addresses>(record)?;
-            if addresses.is_none_or(|(low, high)| !(low..=high).contains(&wanted)) {
+            if addresses.is_none_or(|(low, high)| found.range(low..=high).next().is_none()) {
                 return Ok(());
             }
-            match body.read()? {
+            let changes = match body.read()? {
                 Part::Agents(agents) => {
-                    found = agents.into_iter().find(|(own, _)| *own == wanted).map(|(_, agent)| agent);
+                    agents.into_iter().map(|(own, agent)| Change::Born(own, Box::new(agent))).collect()
                 }
-                Part::Changes(changes) => {
-                    for change in changes {
-                        match (change, &mut found) {
-                            (Change::Born(own, agent), _) if own == wanted => found = Some(*agent),
-                            (Change::Agent(own, change), Some(agent)) if own == wanted => agent.apply(change),
-                            _ => {}
+                Part::Changes(changes) => changes,
+                Part::Core(_) | Part::Artifacts(_) => Vec::new(),
+            };
+            for change in changes {
+                match change {
+                    Change::Born(own, agent) => {
+                        drop(found.entry(own).and_modify(|state| *state = Some(*agent)))
+                    }
+                    Change::Agent(own, change) => {
+                        if let Some(Some(agent)) = found.get_mut(&own) {
+                            agent.apply(change);
                         }
                     }
+                    _ => {}
                 }
-                Part::Core(_) | Part::Artifacts(_) => {}
             }
             Ok(())
         })?;
-        Ok(found)
+        Ok(found.into_values().flatten().collect())
     }
 
     pub fn append(&mut self, draft: &mut Draft, changes: Vec<Change>) -> Result {

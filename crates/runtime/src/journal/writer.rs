@@ -51,7 +51,7 @@ impl Batch {
 
 pub(super) enum Job {
     Store(Box<Batch>),
-    Agent(Sym, Sender<Result<Option<obligo_agents::Saved>>>),
+    Agents(Vec<Sym>, Sender<Result<Vec<obligo_agents::Saved>>>),
 }
 
 /// What a commit has put on disk.
@@ -121,7 +121,7 @@ impl Writer {
         for job in group.queued.into_iter().chain(jobs) {
             match job {
                 Job::Store(batch) => batch.receipts.into_iter().for_each(refuse),
-                Job::Agent(_, answer) => drop(answer.send(Err(cause.clone()))),
+                Job::Agents(_, answer) => drop(answer.send(Err(cause.clone()))),
             }
         }
     }
@@ -161,10 +161,10 @@ impl Writer {
     fn take(&mut self, job: Job) -> Result {
         match job {
             Job::Store(batch) => self.add(*batch),
-            Job::Agent(name, answer) => {
+            Job::Agents(names, answer) => {
                 let committed = self.commit();
                 let _ = answer
-                    .send(committed.clone().and_then(|()| self.states.agent(&self.store.records, &name)));
+                    .send(committed.clone().and_then(|()| self.states.agents(&self.store.records, &names)));
                 committed
             }
         }

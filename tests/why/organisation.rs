@@ -104,6 +104,16 @@ fn names_are_written_as_a_trace_has_them() {
 }
 
 #[test]
+fn a_failure_that_no_handler_takes_on() {
+    let spec = THEATRE.replace(
+        r#"<handle-goal id="mendFuse"/>"#,
+        r#"<handle-goal id="mendFuse" when="raised(dark,fuse(N)) &amp; N &lt; 3"/>"#,
+    );
+    let questions = [(18, "enabled(s1,playTape)"), (18, "released(s1,light)")];
+    assert_snapshot!(Trace::new(crate::support::EVENING, &[("theatre.xml", &spec)]).ask(&questions));
+}
+
+#[test]
 fn goals_that_wait_for_each_other() {
     let spec = THEATRE.replace(
         r#"<goal id="light" ttf="10 seconds"/>"#,

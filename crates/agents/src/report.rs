@@ -1,5 +1,6 @@
 //! Tells users where an intention has failed or waits, in the words of their program.
 
+use obligo_artifacts::brief;
 use obligo_logic::{Diagnostic, Sym};
 
 use crate::intention::{Cause, Frame, Intention};
@@ -7,9 +8,8 @@ use crate::plan::Place;
 use crate::waiting::{Parked, Wait};
 use crate::{Agent, Program};
 
-/// How many plans of a stack are shown, and how many characters of a term.
+/// How many plans of a stack are shown.
 const MAX_FRAMES: usize = 12;
-const MAX_CHARACTERS: usize = 200;
 
 /// Underlines from a place to the end of its step or its line.
 pub(crate) fn at(finding: Diagnostic, place: Option<Place>) -> Diagnostic {
@@ -28,13 +28,6 @@ pub(crate) fn own_frames<'i>(program: &Program, intention: &'i Intention) -> imp
 /// The innermost step of the user's that an intention is at.
 pub(crate) fn place(program: &Program, intention: &Intention) -> Option<Place> {
     own_frames(program, intention).find_map(|frame| frame.plan.get(&program.plans).locate(frame.at))
-}
-
-pub(crate) fn brief(shown: impl ToString) -> String {
-    let text = shown.to_string();
-    text.char_indices()
-        .nth(MAX_CHARACTERS)
-        .map_or_else(|| text.clone(), |(end, _)| format!("{}...", &text[..end]))
 }
 
 /// Such as `X = 1, Y = a`.

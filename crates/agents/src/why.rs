@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use obligo_artifacts::{Explanation, describe_length};
+use obligo_artifacts::{Explanation, brief, describe_length};
 use obligo_logic::inquiry::{Claim, Inquiry, Theory, Way, instantiate};
 use obligo_logic::{Compound, Fault, Next, Op, Outcome, Solver, Step, Sym, Term, Time, World};
 
@@ -90,9 +90,7 @@ fn few<T>(
 ) -> Vec<Explanation> {
     let mut all = all.into_iter();
     let mut told: Vec<_> = all.by_ref().take(most).map(tell).collect();
-    told.extend(
-        Some(all.count()).filter(|more| *more > 0).map(|more| Explanation::new(format!("and {more} more"))),
-    );
+    told.extend(Explanation::more(all.count()));
     told
 }
 
@@ -143,11 +141,8 @@ impl Onlooker<'_> {
             () if !bodies.is_empty() => self.false_parts(&bodies, depth + 1),
             () => {
                 let like = formula.with_annotations([]).edit(|parts| parts.args.fill(Term::Any));
-                let others: Vec<_> = ask
-                    .solutions(FEW + 1, &like)
-                    .iter()
-                    .map(|own| format!("`{}`", report::brief(own)))
-                    .collect();
+                let others: Vec<_> =
+                    ask.solutions(FEW + 1, &like).iter().map(|own| format!("`{}`", brief(own))).collect();
                 let rest = if others.len() > FEW { " and more" } else { "" };
                 let text = format!("the agent believes {}{rest}", others[..others.len().min(FEW)].join(", "));
                 (!others.is_empty()).then(|| Explanation::new(text)).into_iter().collect()
@@ -185,7 +180,7 @@ impl Onlooker<'_> {
         found.retain(|(plan, context)| context.is_some() || !plan.is_built_in());
         found.sort_by_key(|(_, context)| context.is_none());
         few(MOST, found, |(plan, context)| {
-            let trigger = format!("{}{}", goal.op().symbol(), report::brief(&plan.term.args()[1].args()[0]));
+            let trigger = format!("{}{}", goal.op().symbol(), brief(&plan.term.args()[1].args()[0]));
             let (text, because) = match context {
                 Some(context) => ("is relevant, but its context is false", self.false_parts(&[context], 0)),
                 None => ("is not relevant", Vec::new()),
@@ -248,8 +243,7 @@ impl View<'_> {
         let (onlooker, place) = (self.onlooker(&deferred), report::place(self.program, intention));
         let (goal, mut because) = match posted {
             Some(goal) => {
-                let written =
-                    format!("{}{}", goal.op().symbol(), report::brief(goal.literal.with_annotations([])));
+                let written = format!("{}{}", goal.op().symbol(), brief(goal.literal.with_annotations([])));
                 (written, onlooker.plans(goal, &intention.frames))
             }
             None => {

@@ -54,4 +54,4 @@ pub use interests::{Interest, Interests, Want};
 pub use organisation::Organisation;
 pub use saved::{Artifacts, Change, Saved};
 pub use trace::{Line, Step};
-pub use why::{Action, Answer, Cited, Explanation, Place, Question, Refused, Stamp, describe_length};
+pub use why::{Action, Answer, Cited, Explanation, Place, Question, Refused, Stamp, brief, describe_length};

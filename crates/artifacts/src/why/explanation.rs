@@ -149,6 +149,11 @@ impl Explanation {
         Self { text: text.into(), ..Self::default() }
     }
 
+    /// The statement that so many others have been left out, if any have.
+    pub fn more(count: usize) -> Option<Self> {
+        (count > 0).then(|| Self::new(format!("and {count} more")))
+    }
+
     /// The statement and all below it, in the order in which they are printed.
     pub fn statements(&self) -> Vec<&Self> {
         [self].into_iter().chain(self.because.iter().flat_map(Self::statements)).collect()

@@ -86,8 +86,9 @@ impl<'e> Scene<'e> {
             return Vec::new();
         }
         let item = self.item(describe(&claim)).of(&claim.formula, claim.holds);
-        let given =
-            move || claim.given.into_iter().flat_map(|own| self.mending(false).claim(own, None)).collect();
+        // Where all of a binding is told, these facts stand beside the test.
+        let given = if self.is_mending && !claim.holds { claim.given } else { Vec::new() };
+        let given = move || given.into_iter().flat_map(|own| self.mending(false).claim(own, None)).collect();
         vec![item.because(given).lead()]
     }
 

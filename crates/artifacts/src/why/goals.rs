@@ -119,6 +119,25 @@ impl<'e> Scene<'e> {
 
     /// What the policies that watch a goal wait for, once it has failed or is late.
     pub fn recovery(self, goal: &Term) -> Vec<Lead<'e>> {
+        let way = |own: Term| {
+            let (report, formula) = (Term::Var(1, None), literal!("goal_satisfied", &own));
+            let policy = self
+                .values(
+                    1,
+                    [literal!("goal_duty", &own, ANY, &report), literal!("report_of", &report, X, ANY)],
+                )
+                .pop()?;
+            let item = self.about(
+                format!("policy `{}` waits for `{}`", policy.text(), own.text()),
+                Some((Sort::Policy, &policy)),
+            );
+            Some(vec![item.because(move || self.literal(formula, false)).lead()])
+        };
+        Lead::any(self.recovering(goal).into_iter().filter_map(way).collect(), false)
+    }
+
+    /// The raising goals of those policies, or once an exception is raised its handling goals.
+    pub fn recovering(self, goal: &Term) -> Vec<Term> {
         let (policy, report) = (Term::Var(1, None), Term::Var(2, None));
         let pending = |kind: Term| {
             let formula = [
@@ -138,10 +157,6 @@ impl<'e> Scene<'e> {
                 literal!("duty_met", atom!("raising"), X),
             ]))
         };
-        let goals = if raising.iter().all(is_raised) { pending(atom!("handling")) } else { raising };
-        Lead::any(
-            goals.into_iter().map(|own| self.literal(literal!("goal_satisfied", own), false)).collect(),
-            false,
-        )
+        if raising.iter().all(is_raised) { pending(atom!("handling")) } else { raising }
     }
 }

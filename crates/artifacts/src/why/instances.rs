@@ -87,7 +87,10 @@ impl<'e> Scene<'e> {
         leads.extend(scene.way(&origin, held, true));
         if !gone.claims.is_empty() {
             let item = self.item("its condition no longer holds, which does not end it");
-            leads.push(item.because(move || scene.owning(true).way(&origin, gone, true)).lead());
+            leads.push(
+                item.because(move || Self { is_real: false, ..scene.mending(true) }.way(&origin, gone, true))
+                    .lead(),
+            );
         }
         leads
     }
@@ -124,7 +127,7 @@ impl<'e> Scene<'e> {
         if asked.shape().0 != "prohibition" && aim.is_ground() && self.holds(aim) {
             let aim = aim.clone();
             return vec![
-                self.item("that is so already").because(move || self.owning(true).solutions(&aim)).lead(),
+                self.item("the aim holds already").because(move || self.owning(true).solutions(&aim)).lead(),
             ];
         }
         let is_users = |origin: &Origin| self.cite("", origin, &Term::Nil).line.place.is_some();

@@ -40,11 +40,17 @@ fn shown(term: &Term) -> String {
     let text =
         term.map_variables(&mut |_, own| if is_nameless(own) { Term::Any } else { own.clone() }).to_string();
     let is_infix = matches!(term.op(), Some(Op::Compare(_) | Op::And | Op::Or));
-    let text =
-        text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).filter(|_| is_infix).unwrap_or(&text);
+    brief(
+        text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).filter(|_| is_infix).unwrap_or(&text),
+    )
+}
+
+/// A text for a message, cut short if it is long.
+pub fn brief(shown: impl ToString) -> String {
+    let text = shown.to_string();
     text.char_indices()
         .nth(MAX_CHARACTERS)
-        .map_or_else(|| text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
+        .map_or_else(|| text.clone(), |(end, _)| format!("{}...", &text[..end]))
 }
 
 /// Such as `no agents`, `1 agent` and `2 agents`.

@@ -112,7 +112,11 @@ impl<'e> Scene<'e> {
             (Kind::Scheme, ("goal_failed", [goal])) => {
                 let release = self.attempt(&ANY, &literal!("goalReleased", goal), None);
                 let recovery = self.recovery(goal);
-                if recovery.is_empty() { Lead::any(vec![self.retry(goal), release], false) } else { recovery }
+                let is_owed = |own: &Term| self.holds(&literal!("goal_owed", own));
+                match self.recovering(goal).iter().any(is_owed) {
+                    true => recovery,
+                    false => Lead::any(vec![recovery, self.retry(goal), release], false),
+                }
             }
             (Kind::Norms, _) => self.attempt(&ANY, &literal!("removeFact", fact), None),
             _ => Vec::new(),

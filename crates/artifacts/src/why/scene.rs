@@ -17,7 +17,7 @@ pub(super) struct Scene<'e> {
     pub account: Account<'e>,
     /// Whether the causes are in the way of something, so that one wants to know how to mend them.
     pub is_mending: bool,
-    /// Whether the board is as it stands, and not as a refused operation would have left it.
+    /// Whether anybody would act on the causes. Nobody would on what a refused operation would have left.
     pub is_real: bool,
     /// Whether the user has asked about them or written them, so that none goes without saying.
     pub is_own: bool,

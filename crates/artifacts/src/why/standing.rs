@@ -105,19 +105,11 @@ impl<'e> Scene<'e> {
             Kind::Group => self.asked(atom!("group_formed"), self.holds(&atom!("group_formed"))).tell(room),
             _ => Explanation::new(format!("`{}` has {}", self.name(), count(open.len(), "open obligation"))),
         };
-        let told: Vec<_> = answer
-            .statements()
-            .iter()
-            .filter(|own| own.holds == Some(true))
-            .filter_map(|own| own.fact.clone())
-            .collect();
-        let mut others = open.iter().filter(|own| !told.contains(&visible_instance(own).to_string()));
+        let told = answer.statements().into_iter().filter(|own| own.holds == Some(true));
+        let told: Vec<Term> = told.filter_map(|own| Term::parse(own.fact.as_ref()?).ok()).collect();
+        let mut others = open.iter().filter(|own| !told.contains(&visible_instance(own)));
         let mut listed: Vec<_> = others.by_ref().take(2 * WIDTH).map(|own| self.instance(own).line).collect();
-        listed.extend(
-            Some(others.count())
-                .filter(|more| *more > 0)
-                .map(|more| Explanation::new(format!("and {more} more"))),
-        );
+        listed.extend(Explanation::more(others.count()));
         if answer.because.is_empty() {
             answer.because = listed;
         } else if !listed.is_empty() {

@@ -134,6 +134,16 @@ impl<'e> Scene<'e> {
     /// The statement for a literal that is the question.
     pub(super) fn asked(self, own: Term, holds: bool) -> Item<'e> {
         let scene = self.mending(!holds).owning(true);
+        // A goal that lacks the mark of a state needs that first.
+        if let ("goal_state", [goal, state]) = own.shape()
+            && let Some(name @ ("failed" | "released")) = state.as_str()
+            && let mark = Term::literal(Sym::new(&format!("goal_{name}")), [goal.clone()])
+            && !self.holds(&mark)
+        {
+            return scene
+                .fact(mark, false)
+                .of(&Term::literal(Sym::new(name), [self.name().into(), goal.clone()]), false);
+        }
         let ("raised" | "account", [_, report, agent, args]) = own.shape() else {
             return scene.fact(own, holds);
         };
@@ -154,6 +164,9 @@ impl<'e> Scene<'e> {
             _ => true,
         };
         if !slots(fact).into_iter().flatten().all(knows)
+            || (matches!(fact.shape(), ("sanction", [_, _]))
+                && self.kind() != Kind::Norms
+                && self.account.triggers(fact).is_empty())
             || (is_deontic(fact) && self.account.prospects(fact).is_empty())
         {
             return None;

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use obligo_agents::{Address, Host};
 use obligo_artifacts::{Answer, Explanation, Question, Refused};
-use obligo_logic::Diagnostic;
+use obligo_logic::{Diagnostic, Sym};
 
 use super::{Output, System};
 use crate::project::Project;
@@ -64,10 +64,16 @@ impl Project {
     ) -> Result<Answer, Vec<Diagnostic>> {
         let (early, start) = (Arc::new(OnceLock::new()), system.environment.now());
         system.environment.start_memory(Some(question.subject()));
+        let agents =
+            self.declared.agents.iter().flat_map(|own| (0..own.count()).map(|index| own.instance(index)));
+        let boards = self
+            .declared
+            .organisations
+            .iter()
+            .flat_map(|own| own.groups.iter().map(|group| &group.board).chain(&own.schemes));
+        let question = &question.clone().among(agents, boards.map(|board| Sym::new(board.name.as_str())));
         if let Some(at) = at {
-            let agents =
-                self.declared.agents.iter().flat_map(|own| (0..own.count()).map(|index| own.instance(index)));
-            let (early, question) = (early.clone(), question.clone().among(agents, []));
+            let (early, question) = (early.clone(), question.clone());
             system.environment.after_step(at, move |environment| {
                 early.get_or_init(|| (environment.last_step().cloned(), environment.answer(&question)));
             });

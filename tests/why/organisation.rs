@@ -35,6 +35,7 @@ fn policies_and_conditions() {
         (12, "obligation(_,done(s1,advertise,_))"),
         (30, "enabled(s1,advertise)"),
         (12, "account(s1,house,A,Args)"),
+        (12, "raised(s1,E,A,Args)"),
         (12, "permission(cy,committed(cy,music,s1))"),
     ]));
 }
@@ -46,6 +47,7 @@ fn what_can_never_be() {
         (12, "obligation(bob,satisfied(s1,act))"),
         (12, "obligation(bob,committed(bob,music,s1))"),
         (12, "play(cy,dresser,g1)"),
+        (29, "raised(s1,house,A,Args)"),
         (12, "prohibition(bob,X)"),
     ]));
 }

@@ -1,6 +1,7 @@
 //! Why an intention waits, and why a goal has failed.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use obligo_artifacts::{Explanation, brief, describe_length};
 use obligo_logic::inquiry::{Claim, Inquiry, Theory, Way, instantiate};
@@ -140,9 +141,15 @@ impl Onlooker<'_> {
             }
             () if !bodies.is_empty() => self.false_parts(&bodies, depth + 1),
             () => {
-                let like = formula.with_annotations([]).edit(|parts| parts.args.fill(Term::Any));
-                let others: Vec<_> =
-                    ask.solutions(FEW + 1, &like).iter().map(|own| format!("`{}`", brief(own))).collect();
+                // What differs in one argument says more than whatever has the same predicate.
+                let (bare, arity) = (formula.with_annotations([]), formula.args().len());
+                let without = |range: Range<usize>| {
+                    ask.solutions(FEW + 1, &bare.edit(|parts| parts.args[range].fill(Term::Any)))
+                };
+                let mut like =
+                    (0..arity).rev().map(|at| at..at + 1).chain(std::iter::once(0..arity)).map(without);
+                let like = like.find(|found| !found.is_empty()).unwrap_or_default();
+                let others: Vec<_> = like.iter().map(|own| format!("`{}`", brief(own))).collect();
                 let rest = if others.len() > FEW { " and more" } else { "" };
                 let text = format!("the agent believes {}{rest}", others[..others.len().min(FEW)].join(", "));
                 (!others.is_empty()).then(|| Explanation::new(text)).into_iter().collect()
@@ -283,6 +290,10 @@ impl Agent {
             )
         };
         told.extend(few(FEW, mind.unparked().filter(|own| !own.frames.is_empty()), runs));
+        let news = self.backlog().saturating_sub(running);
+        told.extend((news > 0).then(|| {
+            Explanation::new(format!("messages, percepts and events that it has yet to take in: {news}"))
+        }));
         explanation.text += &match parked.len() + running {
             0 => " and no intentions".to_owned(),
             1 => " and 1 intention".to_owned(),

@@ -21,7 +21,7 @@ impl<'e> Scene<'e> {
         let mut leads = Vec::new();
         for claim in way.claims {
             let place = self.written(origin, claim.written.place());
-            let scene = self.owning(self.is_own || place.is_some());
+            let scene = self.owning(place.is_some() || (self.is_own && claim.formula.is_literal()));
             // What the specification itself says is news only where it rules something out.
             let is_given = can_hold
                 && claim.holds

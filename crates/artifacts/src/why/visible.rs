@@ -148,7 +148,8 @@ impl<'e> Scene<'e> {
             return scene.fact(own, holds);
         };
         let stored = literal!("agent_reported", agent, report, args);
-        let is_same = self.kind() == Kind::Scheme && self.holds(&stored) == holds;
+        let kind = if own.shape().0 == "raised" { atom!("exception") } else { atom!("accountability") };
+        let is_same = report.is_ground() && self.holds(&literal!("report_of", report, ANY, kind));
         scene.fact(if is_same { stored } else { own.clone() }, holds).of(&own, holds)
     }
 

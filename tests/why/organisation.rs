@@ -116,6 +116,18 @@ fn a_failure_that_no_handler_takes_on() {
 }
 
 #[test]
+fn a_role_that_only_another_group_has() {
+    let spec = THEATRE.replace(r#"role="pianist""#, r#"role="dresser""#);
+    let steps = format!(
+        "{}cy: org.createGroup(g2,backstage)\ncy: g2.adoptRole(dresser)",
+        crate::support::EVENING.split("ann: s1.commit").next().unwrap()
+    );
+    let answer =
+        Trace::new(&steps, &[("theatre.xml", &spec)]).answer(None, "committed(cy,music,s1)").unwrap();
+    assert_eq!(answer.explanation.statements().last().unwrap().text, "anyone can call `g2.addScheme(s1)`");
+}
+
+#[test]
 fn goals_that_wait_for_each_other() {
     let spec = THEATRE.replace(
         r#"<goal id="light" ttf="10 seconds"/>"#,

@@ -162,17 +162,18 @@ impl<'e> Scene<'e> {
 
     /// How an agent comes to play a role in one of these groups.
     fn adoption(self, groups: Vec<Term>, agent: &Term, role: &Term) -> Vec<Lead<'e>> {
-        let offering = groups
-            .iter()
-            .filter_map(|name| self.beside(name))
-            .filter(|own| own.holds(&literal!("role_cardinality", role, ANY, ANY)));
-        let ways = Lead::any(
-            offering.take(WIDTH).map(|own| own.remedies(&literal!("play", agent, role, ANY))).collect(),
-            false,
-        );
+        let offers = |own: &Self| own.holds(&literal!("role_cardinality", role, ANY, ANY));
+        let offering = groups.iter().filter_map(|name| self.beside(name)).filter(offers);
+        let ways = offering.take(WIDTH).map(|own| own.remedies(&literal!("play", agent, role, ANY)));
+        let ways = Lead::any(ways.collect(), false);
+        if !ways.is_empty() {
+            return ways;
+        }
+        let other = self.outermost_groups().find(offers).filter(|_| self.kind() == Kind::Scheme);
         let none =
-            || self.about(format!("no such group has the role `{}`", role.text()), Some((Sort::Role, role)));
-        if ways.is_empty() { vec![none().lead()] } else { ways }
+            self.about(format!("no such group has the role `{}`", role.text()), Some((Sort::Role, role)));
+        let joining = move |own: Self| own.literal(literal!("responsible", own.name(), self.name()), false);
+        vec![none.because(move || other.map(joining).unwrap_or_default()).lead()]
     }
 
     /// The groups of the same organisation and workspace that are in no other.

@@ -118,7 +118,7 @@ impl States {
             for change in changes {
                 match change {
                     Change::Born(own, agent) => {
-                        drop(found.entry(own).and_modify(|state| *state = Some(*agent)))
+                        _ = found.entry(own).and_modify(|state| *state = Some(*agent))
                     }
                     Change::Agent(own, change) => {
                         if let Some(Some(agent)) = found.get_mut(&own) {

@@ -159,3 +159,9 @@ fn each_predicate_of_the_compiler_has_its_words() {
     });
     assert_eq!(all, []);
 }
+
+#[test]
+fn a_question_about_any_aim() {
+    let text = Trace::evening().ask(&[(12, "obligation(zed,_)")]);
+    assert!(text.contains("zed is not obliged to do anything"), "{text}");
+}

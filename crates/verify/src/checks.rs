@@ -7,7 +7,7 @@ use obligo_logic::{Diagnostic, Sym, Term, literal};
 use obligo_org_spec::{DutyKind, Group, Scheme, Sort};
 
 use crate::explorer::Explorer;
-use crate::model::{Model, Subject};
+use crate::model::{Alarm, Model, Subject};
 use crate::never::Never;
 use crate::options::Watcher;
 use crate::search::search;
@@ -135,8 +135,15 @@ impl Verification<'_> {
                     let explanation = vec![stage.why_refused(&refusal)];
                     self.unstaffed(&scheme.id, error, stage, explanation);
                 } else {
-                    let subject =
-                        Subject { organisation: self.organisation, scheme, cast, board, open_to_all, never };
+                    let subject = Subject {
+                        organisation: self.organisation,
+                        scheme,
+                        cast,
+                        board,
+                        open_to_all,
+                        never,
+                        is_for_never: false,
+                    };
                     self.search(&subject, &mut report, watcher)?;
                 }
             }
@@ -189,12 +196,14 @@ impl Verification<'_> {
         );
     }
 
-    fn search(
+    /// Searches a scheme and adds its findings. Also gives the formulas that it has not found to hold, and that
+    /// mention a failure or a missed deadline which it has left out.
+    fn explore<'s>(
         &mut self,
-        subject: &Subject<'_>,
+        subject: &'s Subject<'s>,
         report: &mut SchemeReport,
         watcher: Watcher<'_>,
-    ) -> Result<(), Vec<Diagnostic>> {
+    ) -> Result<(Model<'s>, Vec<&'s Never>), Vec<Diagnostic>> {
         let scheme = subject.scheme;
         let model = Model::new(subject).map_err(|failure| vec![Diagnostic::error(failure.to_string())])?;
         let mut explorer = Explorer::new(model, self.options);
@@ -202,6 +211,8 @@ impl Verification<'_> {
         for fault in std::mem::take(&mut explorer.model.faults) {
             if let Some(error) = (0..).zip(&subject.never).find_map(|(at, never)| never.blame(at, &fault)) {
                 return Err(vec![error]);
+            } else if subject.is_for_never {
+                continue;
             }
             let (stage, warning) = (
                 Stage::new(self.organisation, subject.cast, true),
@@ -219,8 +230,29 @@ impl Verification<'_> {
         self.report
             .findings
             .extend(crate::findings::findings(&mut explorer, &graph, ending).ok_or_else(lost)?);
-        ((report.states, report.steps), report.ending) = (graph.size(), ending);
-        let model = &explorer.model;
+        let (states, steps) = graph.size();
+        (report.states, report.steps) = (report.states + states, report.steps + steps);
+        if !subject.is_for_never || report.ending == Ending::Complete && ending != Ending::Violation {
+            report.ending = ending;
+        }
+        let is_open = |at: &usize| {
+            explorer.model.wording.asks_for_more(*at) && !graph.alarms.contains_key(&Alarm::Never(*at))
+        };
+        let open = (0..subject.never.len()).filter(is_open).map(|at| subject.never[at]).collect();
+        Ok((explorer.model, open))
+    }
+
+    fn search(
+        &mut self,
+        subject: &Subject<'_>,
+        report: &mut SchemeReport,
+        watcher: Watcher<'_>,
+    ) -> Result<(), Vec<Diagnostic>> {
+        let scheme = subject.scheme;
+        let (model, open) = self.explore(subject, report, watcher)?;
+        for never in open {
+            self.explore(&Subject { never: vec![never], is_for_never: true, ..*subject }, report, watcher)?;
+        }
         for (goal, own) in scheme.goals.iter().zip(&model.goals) {
             let is_optional = goal
                 .duty

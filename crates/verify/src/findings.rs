@@ -23,8 +23,12 @@ pub(crate) fn findings(explorer: &mut Explorer<'_>, graph: &Graph, ending: Endin
     let subject = explorer.model.subject;
     let doomed = graph.doomed(Conduct::Voluntary);
     let mut reader = Reader { explorer, graph, scheme: subject.scheme, board: subject.board, doomed };
-    let mut found =
-        graph.alarms.iter().map(|(alarm, nodes)| reader.alarm(alarm, nodes)).collect::<Option<Vec<_>>>()?;
+    let alarms =
+        graph.alarms.iter().filter(|(alarm, _)| !subject.is_for_never || matches!(alarm, Alarm::Never(_)));
+    let mut found = alarms.map(|(alarm, nodes)| reader.alarm(alarm, nodes)).collect::<Option<Vec<_>>>()?;
+    if subject.is_for_never {
+        return Some(found);
+    }
     if reader.doomed.contains(&true) {
         found.push(reader.stuck(&reader.doomed.clone(), Conduct::Voluntary)?);
     } else if let waiting = graph.doomed(Conduct::Dutiful)

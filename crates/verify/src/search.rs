@@ -56,9 +56,10 @@ pub(crate) fn search(
     watcher: Watcher<'_>,
 ) -> (Graph, Ending) {
     let mut graph = Graph { never_enabled: (0..explorer.model.goals.len()).collect(), ..Graph::default() };
+    graph.never_enabled.retain(|_| !explorer.model.subject.is_for_never);
     let start = explorer.model.start();
     graph.enter(explorer, start);
-    let mut review = ENOUGH;
+    let (mut review, is_for_never) = (ENOUGH, explorer.model.subject.is_for_never);
     for round in 1.. {
         if std::mem::take(&mut explorer.keys.is_tangled) {
             explorer.keys = Keys::default();
@@ -69,10 +70,11 @@ pub(crate) fn search(
             (graph.nodes.len(), graph.pending.len(), graph.memory() + explorer.keys.bytes);
         let progress = Progress { scheme: &explorer.model.subject.scheme.id, states, pending, memory };
         let ending = match () {
+            () if is_for_never && graph.alarms.contains_key(&Alarm::Never(0)) => Ending::Violation,
             () if states > options.max_states => Ending::Bound(Bound::States(options.max_states)),
             () if memory > options.max_memory => Ending::Bound(Bound::Memory(options.max_memory)),
             () if round % PACE == 0 && !watcher(progress) => Ending::Bound(Bound::Stopped),
-            () if states >= review && graph.has_violation() => Ending::Violation,
+            () if !is_for_never && states >= review && graph.has_violation() => Ending::Violation,
             () => {
                 review *= if states >= review { 2 } else { 1 };
                 graph.expand(explorer, next);

@@ -1,9 +1,9 @@
 //! Statements about literals and tests, and their causes.
 
 use obligo_logic::inquiry::{Claim, Tally, Theory, Way, Ways};
-use obligo_logic::{Compare, Term, literal, nearest};
+use obligo_logic::{Compare, Term, atom, literal, nearest};
 use obligo_norm_engine::Origin;
-use obligo_org_spec::{Phrase, Voice};
+use obligo_org_spec::{Phrase, Sort, Voice};
 
 use super::leads::{Item, Lead, WIDTH};
 use super::scene::Scene;
@@ -163,6 +163,12 @@ impl<'e> Scene<'e> {
         {
             item.line.text += " in a responsible group";
         }
+        if let (("goal_assigned", [goal @ Term::Atom(_)]), Some(_), false) = (literal.shape(), &phrase, holds)
+        {
+            let is_listed = self.holds(&literal!("mission_goal", Term::Any, goal));
+            let reason = if is_listed { "has `min=\"0\"`" } else { "is in no mission" };
+            item.line.text = format!("`{}` {reason}", goal.text());
+        }
         if let ("agent_reported", [_, report, _]) = literal.shape() {
             let verb =
                 if self.environment.is_exception(self.id, report) { "raised" } else { "given the account" };
@@ -234,6 +240,13 @@ impl<'e> Scene<'e> {
         match literal.shape() {
             ("sanction", [_, _]) => Some(self.sanction(literal, holds)),
             ("delay", [goal]) if !holds && self.kind() == Kind::Scheme => Some(self.owed(goal)),
+            ("goal_called", [goal]) if !holds && self.kind() == Kind::Scheme => {
+                let duty = literal!("goal_duty", goal, atom!("accounting"), Term::Var(0, None));
+                let report = self.values(1, [duty]).pop()?;
+                let text = format!("`{}` has no requesting goal", report.text());
+                (!self.holds(&literal!("goal_duty", Term::Any, atom!("requesting"), &report)))
+                    .then(|| vec![self.about(text, Some((Sort::Report, &report))).lead()])
+            }
             _ => None,
         }
     }

@@ -18,7 +18,7 @@ impl<'e> Scene<'e> {
     /// What an aim asks for, and the name of the specification in it.
     fn aim(self, aim: &Term) -> (String, Option<(Sort, &Term)>) {
         let (verb, sort, name) = match aim.shape() {
-            _ if aim.is_variable() => return ("anything".to_owned(), None),
+            _ if aim.is_variable() => return ("do anything".to_owned(), None),
             ("done", [_, goal, _]) if self.kind() == Kind::Scheme => ("do", Sort::Goal, goal),
             ("satisfied", [_, goal]) if self.kind() == Kind::Scheme => ("achieve", Sort::Goal, goal),
             ("committed", [_, mission, _]) if self.kind() == Kind::Scheme => {

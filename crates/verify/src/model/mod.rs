@@ -4,6 +4,7 @@ mod arguments;
 mod classes;
 mod items;
 mod keys;
+mod mentions;
 mod moves;
 pub(crate) mod patterns;
 mod state;
@@ -43,6 +44,8 @@ pub(crate) struct Subject<'s> {
     /// The missions to which any agent may commit.
     pub open_to_all: &'s [usize],
     pub never: Vec<&'s Never>,
+    /// Whether only those formulas are checked, with the failures and missed deadlines that they mention.
+    pub is_for_never: bool,
 }
 
 pub(crate) struct Model<'s> {
@@ -69,7 +72,7 @@ pub(crate) struct Model<'s> {
 
 impl<'s> Model<'s> {
     pub fn new(subject: &'s Subject<'s>) -> Result<Self, Failure> {
-        let Subject { organisation, scheme, cast, board, .. } = subject;
+        let Subject { organisation, cast, board, .. } = subject;
         let rehearse = |rules: &str| {
             let stage = Stage::new(organisation, cast, false);
             stage.refusal.map_or(Ok(()), Err)?;
@@ -82,7 +85,7 @@ impl<'s> Model<'s> {
             let _ = writeln!(rules, "verify_never({at}) :- {formula} .");
         }
         let plain = rehearse("scope verify { }")?;
-        let wording = Wording::new(organisation, scheme, plain.start().program(), &never);
+        let wording = Wording::new(subject, plain.start().program(), &never);
         for fact in facts(subject, &wording) {
             let _ = writeln!(rules, "{fact}.");
         }
@@ -118,7 +121,8 @@ impl<'s> Model<'s> {
         let mut all: Vec<_> = (0..self.subject.never.len())
             .map(|at| (Alarm::Never(at), literal!("verify_never", at)))
             .collect();
-        for report in self.subject.scheme.policies.iter().flat_map(|policy| &policy.reports) {
+        let policies = self.subject.scheme.policies.iter().filter(|_| !self.subject.is_for_never);
+        for report in policies.flat_map(|policy| &policy.reports) {
             all.push((Alarm::Unraised(report.id.clone()), literal!("verify_unraised", &report.id)));
             all.push((Alarm::Unhandled(report.id.clone()), literal!("verify_unhandled", &report.id)));
         }

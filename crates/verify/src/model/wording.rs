@@ -5,8 +5,10 @@ use std::sync::Arc;
 use obligo_artifacts::Organisation;
 use obligo_logic::{Op, Source, Term, literal};
 use obligo_norm_engine::{Norm, Program, Read, Scope};
-use obligo_org_spec::{Embedded, Scheme};
+use obligo_org_spec::Embedded;
 
+use super::Subject;
+use super::mentions::{is_mishap, mentions};
 use super::patterns::{goal_aims, obligation, outcome, overlap};
 
 /// The built-ins that give the same answer whichever agent is which.
@@ -19,6 +21,10 @@ pub(crate) struct Wording {
     pub clauses: Vec<Term>,
     /// What the condition of each policy reads.
     conditions: Vec<Vec<Read>>,
+    /// What each formula that must never hold reads.
+    never: Vec<Vec<Read>>,
+    /// Whether the failures and missed deadlines among those happen too.
+    is_for_never: bool,
     /// What any of the formulas reads.
     pub reads: Vec<Read>,
     /// Whether all that they read can be told.
@@ -44,7 +50,8 @@ pub(crate) fn formulas_of(norm: &Norm) -> Vec<Term> {
 }
 
 impl Wording {
-    pub fn new(organisation: &Organisation, scheme: &Scheme, program: &Program, never: &[Term]) -> Self {
+    pub fn new(subject: &Subject<'_>, program: &Program, never: &[Term]) -> Self {
+        let Subject { organisation, scheme, is_for_never, .. } = *subject;
         let parse = |text: &Embedded| Term::parse(&text.text).ok();
         let conditions: Vec<_> =
             scheme.policies.iter().map(|own| own.condition.as_ref().and_then(parse)).collect();
@@ -69,7 +76,8 @@ impl Wording {
             clauses.extend(own.clauses);
         }
         let reads: Vec<_> = formulas.iter().map(|formula| program.reads(formula)).collect();
-        let of_condition = |condition: &Option<Term>| condition.as_ref().and_then(|own| program.reads(own));
+        let of_condition =
+            |condition: &Option<Term>| condition.as_ref().map(|own| mentions(own, scheme, program));
         let is_about_facts = |norm: &Norm| {
             let attempt = norm.condition.conjuncts().first().and_then(|first| first.args().first().cloned());
             attempt.is_some_and(|operation| matches!(operation.shape().0, "addFact" | "removeFact"))
@@ -77,6 +85,8 @@ impl Wording {
         Self {
             judges_attempts: program.attempt_norms().filter(is_own).any(|norm| !is_about_facts(norm)),
             conditions: conditions.iter().map(|own| of_condition(own).unwrap_or_default()).collect(),
+            never: never.iter().map(|own| mentions(own, scheme, program)).collect(),
+            is_for_never,
             is_predictable: reads.iter().all(Option::is_some),
             reads: reads.into_iter().flatten().flatten().collect(),
             formulas,
@@ -85,15 +95,23 @@ impl Wording {
     }
 
     fn mentioned(&self) -> impl Iterator<Item = &Term> {
-        self.conditions.iter().flatten().map(|read| &read.pattern)
+        let never = self.never.iter().filter(|_| self.is_for_never);
+        self.conditions.iter().chain(never).flatten().map(|read| &read.pattern)
     }
 
-    /// Whether a policy's condition mentions the failure of a goal.
+    /// Whether the formula at this position, which must never hold, mentions a failure or a missed deadline
+    /// that this search may not come to.
+    pub fn asks_for_more(&self, never: usize) -> bool {
+        let mut patterns = self.never[never].iter().map(|read| &read.pattern);
+        patterns.any(|pattern| is_mishap(pattern) && !self.mentioned().any(|own| own == pattern))
+    }
+
+    /// Whether the failure of a goal is mentioned.
     pub fn may_fail(&self, goal: &Term) -> bool {
         self.mentioned().any(|pattern| overlap(pattern, &literal!("goal_failed", goal)))
     }
 
-    /// Whether a policy's condition mentions that such an instance is unfulfilled.
+    /// Whether it is mentioned that such an instance is unfulfilled.
     pub fn may_miss(&self, instance: &Term) -> bool {
         self.mentioned()
             .any(|pattern| matches!(outcome(pattern), Some(("unfulfilled", own)) if overlap(own, instance)))
@@ -110,9 +128,7 @@ impl Wording {
 
     /// Whether the condition of the policy at this position mentions a failure or a missed deadline.
     pub fn is_on_failure(&self, policy: usize) -> bool {
-        self.conditions[policy]
-            .iter()
-            .any(|read| !read.negated && matches!(read.pattern.shape().0, "goal_failed" | "unfulfilled"))
+        self.conditions[policy].iter().any(|read| !read.negated && is_mishap(&read.pattern))
     }
 
     /// Whether no formula can tell agents apart by the order of their names.

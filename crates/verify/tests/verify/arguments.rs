@@ -75,3 +75,34 @@ fn a_test_that_cannot_be_evaluated_for_some_value_is_false_with_a_warning() {
     assert_eq!(kinds(&report), [(Check::Consistency, false)]);
     assert!(report.findings[0].diagnostic.message.contains("cannot be evaluated"));
 }
+
+#[test]
+fn a_comparison_that_turns_twice_within_a_short_way() {
+    let cases = [
+        ("math.abs(D-100)", 5, "95"),
+        ("math.abs(D+100)", 5, "-95"),
+        ("math.abs(D*2-100)", 4, "48"),
+        ("D*D - 190*D + 9100", 100, "90"),
+    ];
+    for (value, bound, expected) in cases {
+        let [below, above, rest] = ["<", ">", ">="].map(|how| format!("{value} {how} {bound}"));
+        assert_eq!(gap(&handled_when(&[&below, &above])).as_deref(), Some(expected), "{value}");
+        assert_eq!(gap(&handled_when(&[&below, &rest])), None, "{value}");
+    }
+}
+
+#[test]
+fn a_value_that_is_taken_apart() {
+    let cases: [(&[&str], Option<&str>); 7] = [
+        (&["not (D = t(V) & V > 5)"], Some("t(6)")),
+        (&["not (t(V) = D & V > 5)"], Some("t(6)")),
+        (&["not (D = t(U) & U = u(V) & V > 5)"], Some("t(u(6))")),
+        (&["not (E = D & E = [V] & V == 7)"], Some("[7]")),
+        (&["not (f(D,1) = f(t(V),1) & V == 7)"], Some("t(7)")),
+        (&["not (D = t(V) & .member(V,[hot]))"], Some("t(hot)")),
+        (&["not (D = t(V) & V > 5)", "D = t(V) & V > 5"], None),
+    ];
+    for (tests, expected) in cases {
+        assert_eq!(gap(&handled_when(tests)).as_deref(), expected, "{tests:?}");
+    }
+}

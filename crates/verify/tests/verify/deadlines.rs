@@ -1,6 +1,6 @@
 //! Deadlines pass in just the orders that a real clock allows.
 
-use obligo_verify::{Ending, Report};
+use obligo_verify::{Check, Ending, Report};
 
 use crate::support::{kinds, never, one_mission, report, steps};
 
@@ -44,9 +44,11 @@ fn it_can_pass_before_a_shorter_one_that_started_late_enough() {
 }
 
 #[test]
-fn a_deadline_that_no_policy_mentions_is_kept() {
+fn a_deadline_that_no_policy_mentions_is_kept_unless_a_formula_does() {
     let xml = one_mission(1, r#"<goal id="go" ttf="1 second"/>"#, "go");
-    assert_eq!(kinds(&report(&xml, &never(&["delay(go)"]))), []);
+    let [timed, untimed] = [&xml, &xml.replace(r#" ttf="1 second""#, "")].map(|xml| report(xml, &never(&[])));
+    assert_eq!((kinds(&timed), timed.schemes[0].steps), (vec![], untimed.schemes[0].steps));
+    assert_eq!(kinds(&report(&xml, &never(&["delay(go)"]))), [(Check::Never, true)]);
 }
 
 #[test]

@@ -171,3 +171,44 @@ fn an_exception_that_two_policies_name() {
     assert_eq!(kinds(&report)[0], (Consistency, true));
     assert_eq!(last_effects(&report.findings[0]), ["! exc_condition_not_holding"]);
 }
+
+#[test]
+fn a_test_on_the_goal_narrows_the_failures_that_a_condition_mentions() {
+    let with = |condition: &str| checked(&bakery(&[("failure(heat)", &condition.replace('&', "&amp;"))]));
+    let plain = with("failure(heat)").schemes.remove(0).uncovered;
+    assert!(plain.contains(&Sym::new("knead")) && !plain.contains(&Sym::new("heat")));
+    for condition in [
+        "scheme_id(S) & failed(S,G) & G == heat",
+        "failure(G) & not released(_,G) & heat == G",
+        "failure(G) & (G == heat | G == knead) & G \\== knead",
+    ] {
+        let found = with(condition);
+        assert_eq!((kinds(&found), &found.schemes[0].uncovered), (vec![], &plain), "{condition}");
+    }
+    let others = with("failure(G) & G \\== heat");
+    assert_eq!(others.schemes[0].uncovered, [Sym::new("heat")]);
+    assert!(kinds(&others).contains(&(Completion, true)));
+}
+
+/// The explanations of all that is found in the bakery with some of its text replaced.
+fn explained(changes: &[(&str, &str)]) -> String {
+    let findings = checked(&bakery(changes)).findings;
+    findings.iter().flat_map(|own| &own.explanation).map(|own| format!("{own}\n")).collect()
+}
+
+#[test]
+fn an_explanation_says_why_a_goal_is_for_nobody() {
+    let unlisted = explained(&[(r#"<goal id="tell"/>"#, "")]);
+    assert!(unlisted.contains("`tell` is in no mission") && !unlisted.contains("min="), "{unlisted}");
+    let unwanted = explained(&[(r#"<goal id="wrap"/>"#, r#"<goal id="wrap" min="0"/>"#)]);
+    assert!(unwanted.contains(r#"`wrap` has `min="0"`"#) && !unwanted.contains("no mission"), "{unwanted}");
+}
+
+#[test]
+fn an_explanation_says_that_an_account_cannot_be_requested() {
+    let agreement = r#"<accountability-agreement id="audit" target="bake" condition="true">
+        <account-template id="log"><accounting-goal id="write"/></account-template>
+      </accountability-agreement><mission id="owning" min="1" max="1"><goal id="write"/>"#;
+    let text = explained(&[(r#"<mission id="owning" min="1" max="1">"#, agreement)]);
+    assert!(text.contains("`log` has no requesting goal"), "{text}");
+}

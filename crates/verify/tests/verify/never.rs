@@ -1,6 +1,6 @@
 //! Formulas that must not hold.
 
-use obligo_verify::{Check, Options};
+use obligo_verify::{Check, Options, Verdict};
 
 use crate::support::{BAKERY, bakery, errors, facts_at_end, kinds, never, report, steps};
 
@@ -11,7 +11,9 @@ fn what_cannot_hold_passes() {
         "enabled(S,knead) & enabled(S,bake)",
         "obligation(A,done(_,wrap,A)) & play(A,baker,_)",
         "not well_formed(shop)",
-        "failed(_,knead)",
+        "failed(S,knead) & enabled(S,bake)",
+        "delay(bake) & not satisfied(_,knead)",
+        "delay(knead)",
     ];
     assert_eq!(kinds(&report(BAKERY, &never(&formulas))), []);
 }
@@ -75,4 +77,23 @@ fn a_name_with_a_capital_stands_in_quotes() {
 fn a_run_has_no_failure_that_it_can_do_without() {
     let found = report(BAKERY, &never(&["satisfied(_,sell)"]));
     assert_eq!(steps(&found.findings[0]).len(), 5);
+}
+
+#[test]
+fn the_failures_and_delays_that_a_formula_mentions_happen_for_it_alone() {
+    let plain = report(BAKERY, &Options::default());
+    let found = report(BAKERY, &never(&["failed(S,knead)", "delay(bake)"]));
+    assert_eq!(kinds(&found), [(Check::Never, true); 2]);
+    assert_eq!(steps(&found.findings[0]), ["goalFailed(knead)"]);
+    assert_eq!(steps(&found.findings[1]).len(), 4);
+    assert_eq!(found.schemes[0].uncovered, plain.schemes[0].uncovered);
+}
+
+#[test]
+fn a_bound_on_the_search_for_a_formula_is_no_proof() {
+    let bounded = |formula: &str| {
+        let max_states = report(BAKERY, &never(&[formula])).schemes[0].states / 2;
+        report(BAKERY, &Options { max_states, ..never(&[formula]) }).verdict()
+    };
+    assert_eq!(bounded("failed(S,G) & G == wrap & not satisfied(S,bake)"), Verdict::GaveUp);
 }

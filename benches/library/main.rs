@@ -3,6 +3,7 @@
 //! `cargo bench --bench library [-- PART...]` prints a Markdown table for each part.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
+mod auction;
 mod firm;
 mod growth;
 mod machine;
@@ -18,19 +19,15 @@ use shared::{figure, head, median, row, timed};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Memory comes first, while the allocator has nothing to use again.
-const PARTS: [(&str, fn()); 7] = [
+const PARTS: [(&str, fn()); 6] = [
     ("memory", operation::memory),
     ("operation", operation::operation),
     ("life", operation::life),
     ("growth", growth::growth),
     ("mirroring", mirroring::mirroring),
     ("takeover", mirroring::takeover),
-    ("clones", mirroring::memory),
 ];
 
 fn main() {
-    if let Some(flag) = std::env::args().find(|arg| arg.ends_with("-auction")) {
-        return mirroring::measure_memory(flag == "--mirrored-auction");
-    }
     shared::run(&PARTS);
 }

@@ -98,7 +98,7 @@ pub fn life() {
 }
 
 /// The memory that the process holds, where the system tells it.
-pub fn resident_kibibytes() -> Option<f64> {
+fn resident_kibibytes() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.trim().strip_suffix(" kB")?.parse().ok())
 }

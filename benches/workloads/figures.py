@@ -23,11 +23,13 @@ CHECKED_GOALS = 20_000
 OWN_NORM = "<npl-norms>norm steady: failed(S, Goal) -> fail(failed(S, Goal)).</npl-norms>"
 STARTS = 25  # for each of the runs
 COMPUTING_AGENTS = 64
+BENCHES = ("library", "clones", "journal")
 
 
 def build(profile: str) -> dict[str, Path]:
     """The command and the Rust benchmarks, by the names of their targets."""
-    command = ["cargo", "build", "--profile", profile, "--bin=obligo", "--bench=library", "--bench=journal"]
+    command = ["cargo", "build", "--profile", profile, "--bin=obligo"]
+    command += [f"--bench={bench}" for bench in BENCHES]
     command.append("--message-format=json-render-diagnostics")
     done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=False)
     if done.returncode != 0:
@@ -114,7 +116,7 @@ def threads(setup: Setup) -> None:
 
 
 def main() -> None:
-    parts = ["workloads", "footprint", "threads", "library", "journal"]
+    parts = ["workloads", "footprint", "threads", *BENCHES]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--profile", default="release", help="the Cargo profile to build with")
@@ -131,7 +133,7 @@ def main() -> None:
         footprint(setup)
     if "threads" in chosen:
         threads(setup)
-    for bench in ("library", "journal"):
+    for bench in BENCHES:
         if bench in chosen:
             subprocess.run([built[bench]], check=True)
 

@@ -109,7 +109,9 @@ impl<T> Queue<T> {
 
     /// Takes out all but so many items at the back.
     pub fn keep_last(&mut self, count: u32) -> impl Iterator<Item = T> {
-        self.items.drain(..self.items.len().saturating_sub(count as usize))
+        // A copy's queues are mostly empty, so they keep no room.
+        let all = if count == 0 { std::mem::take(&mut self.items) } else { VecDeque::new() };
+        all.into_iter().chain(self.items.drain(..self.items.len().saturating_sub(count as usize)))
     }
 }
 
@@ -193,6 +195,7 @@ impl Stack {
             }
         }
         earlier.frames.truncate(self.omitted as usize);
+        earlier.frames.reserve_exact(self.frames.len());
         earlier.frames.append(&mut self.frames);
         *self = earlier;
     }

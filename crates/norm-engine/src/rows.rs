@@ -294,7 +294,7 @@ impl Rows {
             None => {
                 let end = self.all.iter().rposition(|row| row.norm != FREE).map_or(0, |last| last + 1);
                 self.all.truncate(end);
-                self.all.shrink_to(end.next_multiple_of(4).max(4));
+                self.all.shrink_to(end.next_multiple_of(4));
                 self.all.iter().filter(|row| row.norm != FREE).for_each(|row| self.present |= bit(row.norm));
             }
         }

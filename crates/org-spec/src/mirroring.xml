@@ -144,5 +144,11 @@
           condition="mirrors(Clone,Worker) &amp; monitors(_,A)"/>
     <norm id="local_watch" type="obligation" role="local_monitor" mission="guard_remote" condition="monitors(A,_)"/>
     <norm id="remote_watch" type="obligation" role="remote_monitor" mission="guard_local" condition="monitors(_,A)"/>
+    <npl-norms>
+      play(A,mirror_worker,mirroring) :- mirrors(_,A).
+      play(A,mirror_clone,mirroring) :- mirrors(A,_).
+      play(A,local_monitor,mirroring) :- monitors(A,_).
+      play(A,remote_monitor,mirroring) :- monitors(_,A).
+    </npl-norms>
   </normative-specification>
 </organisational-specification>

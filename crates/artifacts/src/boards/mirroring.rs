@@ -83,24 +83,14 @@ impl Environment {
         !self.clone_castings(agent).is_empty()
     }
 
-    /// Tells a scheme of a mirroring organisation how two of its players are related, and their roles.
-    pub(super) fn staff(
-        &mut self,
-        id: Id,
-        relation: Sym,
-        players: [Term; 2],
-        roles: [Sym; 2],
-    ) -> Result<(), Failure> {
+    /// Tells a scheme of a mirroring organisation how two of its players are related.
+    pub(super) fn staff(&mut self, id: Id, relation: Sym, players: [Term; 2]) -> Result<(), Failure> {
         if !self.is_mirroring(id) {
             return Err(Failure::new(
                 "only the schemes of a mirroring organisation have clones and monitors",
             ));
         } else if self.holds(id, &Term::literal_of(relation.clone(), [Term::Any, Term::Any])) {
             return Err(Failure::new("the scheme has these players already"));
-        }
-        for (player, role) in players.iter().zip(roles) {
-            let play = self.shared.literal(sym!("play"), [player, &role.into(), &sym!("mirroring").into()]);
-            self.assert(id, play)?;
         }
         let related = self.shared.literal(relation, players.each_ref());
         self.assert(id, related).map(drop)

@@ -73,14 +73,8 @@ impl Environment {
                 }
                 self.assert(id, new)?;
             }
-            ("setMirrors", [worker]) => {
-                let roles = [sym!("mirror_clone"), sym!("mirror_worker")];
-                self.staff(id, sym!("mirrors"), [first, name(worker)?], roles)?
-            }
-            ("setMonitors", [remote]) => {
-                let roles = [sym!("local_monitor"), sym!("remote_monitor")];
-                self.staff(id, sym!("monitors"), [first, name(remote)?], roles)?
-            }
+            ("setMirrors", [worker]) => self.staff(id, sym!("mirrors"), [first, name(worker)?])?,
+            ("setMonitors", [remote]) => self.staff(id, sym!("monitors"), [first, name(remote)?])?,
             _ => return Ok(false),
         }
         Ok(true)

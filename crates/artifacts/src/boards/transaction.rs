@@ -11,6 +11,9 @@ use crate::{Environment, Failure, Refused};
 /// How many idle [`Work`]s are kept for the next operation.
 const SPARE: usize = 8;
 
+/// A [`Work`] that has room for more events than this is not kept.
+const SPARE_EVENTS: usize = 4096;
+
 /// The boards that the running operation has touched.
 #[derive(Default)]
 pub(crate) struct Transaction {
@@ -35,7 +38,11 @@ impl Transaction {
 
     pub fn release(&mut self, mut work: Box<Work>) {
         work.clear();
-        if self.spare.len() < SPARE { self.spare.push(work) } else { self.retired_steps += work.steps() }
+        if self.spare.len() < SPARE && work.events.capacity() <= SPARE_EVENTS {
+            self.spare.push(work)
+        } else {
+            self.retired_steps += work.steps()
+        }
     }
 }
 

@@ -2,48 +2,40 @@
 
 use std::collections::BTreeSet;
 
-use obligo_logic::{Facts, Term};
+use obligo_logic::{Facts, Predicate, Term};
 use serde::{Deserialize, Serialize};
 
 /// Up to so many facts are searched one by one.
 const FEW: usize = 64;
 
-/// A plain list, which is all that most boards need, until a change has to search a long one.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// A plain list, which is all that most boards need. When a change has to search a long one, the facts of
+/// that predicate move to an index.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "Vec<Term>", into = "Vec<Term>")]
-pub(super) enum Held {
-    Listed(Vec<Term>),
-    Indexed(Facts),
+pub(super) struct Held {
+    listed: Vec<Term>,
+    indexed: Option<Box<Facts>>,
 }
 
 impl Held {
     /// All of them, those of each predicate in order.
     pub fn iter(&self) -> impl Iterator<Item = &Term> {
-        let (listed, indexed) = match self {
-            Self::Listed(facts) => (&facts[..], None),
-            Self::Indexed(facts) => (&[][..], Some(facts.iter())),
-        };
-        listed.iter().chain(indexed.into_iter().flatten())
+        self.listed.iter().chain(self.indexed.iter().flat_map(|facts| facts.iter()))
     }
 
     /// Adds or removes one. A board adds only new facts, but a property may take the place of its like.
     pub fn change(&mut self, fact: Term, added: bool, is_property: bool) {
-        match self {
-            Self::Indexed(facts) if added => facts.push(fact),
-            Self::Indexed(facts) => drop(facts.remove(&fact)),
-            Self::Listed(facts) if is_property || (!added && facts.len() > FEW) => {
-                *self = Self::Indexed(std::mem::take(facts).into());
-                self.change(fact, added, is_property);
-            }
-            Self::Listed(facts) if added => facts.push(fact),
-            Self::Listed(facts) => facts.retain(|own| *own != fact),
+        let is_indexed = self.indexed.as_ref().is_some_and(|facts| facts.relation(&fact).is_some());
+        if !is_indexed && !is_property && (added || self.listed.len() <= FEW) {
+            return if added { self.listed.push(fact) } else { self.listed.retain(|own| *own != fact) };
         }
-    }
-}
-
-impl Default for Held {
-    fn default() -> Self {
-        Self::Listed(Vec::new())
+        let indexed = self.indexed.get_or_insert_default();
+        if !is_indexed {
+            let predicate = Predicate::of(&fact);
+            let moves = |own: &mut Term| is_property || predicate.as_ref().is_some_and(|it| it.covers(own));
+            self.listed.extract_if(.., moves).for_each(|own| indexed.push(own));
+        }
+        if added { indexed.push(fact) } else { drop(indexed.remove(&fact)) }
     }
 }
 
@@ -56,15 +48,14 @@ impl PartialEq for Held {
 
 impl From<Vec<Term>> for Held {
     fn from(facts: Vec<Term>) -> Self {
-        Self::Listed(facts)
+        Self { listed: facts, indexed: None }
     }
 }
 
 impl From<Held> for Vec<Term> {
     fn from(held: Held) -> Self {
-        match held {
-            Held::Listed(facts) => facts,
-            Held::Indexed(facts) => facts.into(),
-        }
+        let mut facts = held.listed;
+        facts.extend(held.indexed.into_iter().flat_map(|indexed| Vec::from(*indexed)));
+        facts
     }
 }

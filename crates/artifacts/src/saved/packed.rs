@@ -123,7 +123,7 @@ impl<'de> Deserialize<'de> for Artifacts {
         let unpack = |own: Packed| {
             let Packed { id, name, workspace, maker, next_serial, detail, paused, .. } = own;
             let header = Header { name, workspace, maker, origin: origins[own.origin].clone() };
-            let facts = Held::Listed(own.facts.iter().map(|at| terms[*at].clone()).collect());
+            let facts = Held::from(Vec::from_iter(own.facts.iter().map(|at| terms[*at].clone())));
             let bindings = own.bindings.into_iter().map(binding).collect();
             (id, SavedArtifact { header, facts, bindings, next_serial, detail, paused })
         };

@@ -28,7 +28,7 @@ impl Environment {
         let artifact = |id: Id| {
             let engine = self.board(id).map(|board| board.engine.save()).unwrap_or_default();
             let facts =
-                self.hosted(id).map_or(Held::Listed(engine.facts), |own| Held::Indexed(own.facts.clone()));
+                Held::from(self.hosted(id).map_or(engine.facts, |own| own.facts.iter().cloned().collect()));
             (
                 id,
                 SavedArtifact {

@@ -31,7 +31,7 @@ impl System {
     #[cold]
     pub(in crate::system) fn wreak_chaos(&mut self) {
         let (pairs, Chaos { left, random }) =
-            (self.mirroring.workers.len(), self.control.staff.chaos.clone());
+            (self.mirroring.by_board.len(), self.control.staff.chaos.clone());
         if left == 0 || pairs == 0 || self.ready.is_empty() {
             return;
         }
@@ -41,7 +41,7 @@ impl System {
         for _ in 0..tries.min(left).min(2 + pairs as u64 / 4) {
             let copies = 2 * (pairs + self.control.staff.watches.len());
             let copy = random.u64(..copies as u64) as usize;
-            let victim = match self.mirroring.workers.get_index(copy / 2) {
+            let victim = match self.mirroring.by_board.get_index(copy / 2).map(|(_, address)| address) {
                 Some(address) if copy.is_multiple_of(2) => Victim::Worker(*address),
                 Some(address) => Victim::Clone(*address),
                 None => Victim::Monitor(copy / 2 - pairs, copy % 2),

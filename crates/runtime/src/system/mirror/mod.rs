@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use std::num::NonZeroU8;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 use obligo_agents::{Address, Program};
 use obligo_artifacts::{BoardId, Cue};
 use obligo_logic::Sym;
@@ -90,8 +90,7 @@ struct Site {
 /// What follows from the pairs and the boards, and what is left to do about them.
 #[derive(Default)]
 pub(super) struct Mirroring {
-    workers: IndexSet<Address, FxBuildHasher>,
-    by_board: FxHashMap<BoardId, Address>,
+    by_board: IndexMap<BoardId, Address, FxBuildHasher>,
     by_clone: FxHashMap<Sym, Address>,
     /// The boards on which a player has something to do.
     busy: BTreeSet<BoardId>,

@@ -71,7 +71,7 @@ impl System {
             return Ok(());
         };
         let organisation = self.site(group)?;
-        let watch = self.mirroring.workers.len() % self.control.staff.watches.len();
+        let watch = self.mirroring.by_board.len() % self.control.staff.watches.len();
         let own = &self.control.staff.watches[watch];
         let (local, monitors, clone) =
             (own.names[LOCAL].clone(), own.staffing(), self.free_name(&format!("{worker}_clone")));
@@ -99,7 +99,6 @@ impl System {
     }
 
     fn enter_pair(&mut self, address: Address, pair: Pair) {
-        self.mirroring.workers.insert(address);
         self.mirroring.by_board.insert(pair.pairing.board, address);
         self.mirroring.by_clone.insert(pair.pairing.clone.clone(), address);
         self.seats[address as usize].pair = Some(Box::new(pair));
@@ -164,8 +163,7 @@ impl System {
     /// Ends an agent's clone and its scheme.
     pub(in crate::system) fn dissolve(&mut self, address: Address) {
         let Some(pair) = self.seats[address as usize].pair.take() else { return };
-        self.mirroring.workers.swap_remove(&address);
-        self.mirroring.by_board.remove(&pair.pairing.board);
+        self.mirroring.by_board.swap_remove(&pair.pairing.board);
         self.mirroring.by_clone.remove(&pair.pairing.clone);
         self.mirroring.lost.remove(&address);
         self.stop_feeding(address);
@@ -214,7 +212,7 @@ impl System {
         let agents = self.directory.agents().map(|(_, name)| name.clone());
         let cast = agents.filter(|name| self.environment.is_mirrored(name)).collect::<Vec<_>>();
         let paired =
-            self.mirroring.workers.iter().filter_map(|address| self.directory.name(*address).cloned());
+            self.mirroring.by_board.values().filter_map(|address| self.directory.name(*address).cloned());
         cast.into_iter().chain(paired).for_each(|name| self.environment.cue_agent(name));
         Ok(())
     }

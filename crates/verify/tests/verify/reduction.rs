@@ -48,15 +48,10 @@ fn compare(seeds: Range<u64>) {
     assert!(checks.len() >= 5 && states[0] * 4 < states[1] * 3, "{checks:?} {states:?}");
 }
 
+/// `OBLIGO_SEEDS=3000` compares more, which takes minutes.
 #[test]
 fn both_searches_agree_on_generated_specifications() {
-    compare(0..100);
-}
-
-#[test]
-#[ignore = "takes minutes"]
-fn both_searches_agree_on_many_more() {
-    compare(100..3000);
+    compare(0..std::env::var("OBLIGO_SEEDS").map_or(100, |count| count.parse().unwrap()));
 }
 
 /// Thirty parallel branches, and a goal after them.

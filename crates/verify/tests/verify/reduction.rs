@@ -50,6 +50,7 @@ fn compare(seeds: Range<u64>) {
 
 /// `OBLIGO_SEEDS=3000` compares more, which takes minutes.
 #[test]
+#[expect(clippy::disallowed_methods, reason = "the test, and not the search, reads its environment")]
 fn both_searches_agree_on_generated_specifications() {
     compare(0..std::env::var("OBLIGO_SEEDS").map_or(100, |count| count.parse().unwrap()));
 }

@@ -49,4 +49,5 @@ fn main() {
     ] {
         row(&[title, &figure(kibibytes, "KiB")]);
     }
+    println!();
 }

@@ -280,6 +280,18 @@ fn a_recovery_that_is_refused_is_an_error() {
 }
 
 #[test]
+fn a_pair_that_is_held_up_is_explained_by_what_is_owed() {
+    let norm =
+        "<npl-norms>norm never: mirrors(_, _) &amp; raised(worker_lost, _, _) -> fail(no).</npl-norms>";
+    let mut system = traced(&couple(SLEEPER, "!go. +!go <- .crash_agent(ann).", norm));
+    finish(&mut system);
+    let [pair] = &system.environment().unfinished()[..] else { panic!("only the pair is unfinished") };
+    let told = system.environment().why_unfinished(pair).to_string();
+    assert!(told.contains("remote_monitor is obliged to do `raise_worker_lost`"), "{told}");
+    assert!(!told.contains("responsible"), "{told}");
+}
+
+#[test]
 fn a_norm_for_everybody_is_not_for_clones() {
     let norm = r#"<norm id="all" type="obligation" role="soc" mission="work"/>"#;
     let output = check(&couple("", "!go. +!go <- createScheme(s, job); addScheme(s).", norm));

@@ -101,7 +101,8 @@ impl<'e> Scene<'e> {
     pub(super) fn standing(self, room: isize) -> Explanation {
         let open = self.account.instances(&literal!("obligation", ANY, ANY));
         let mut answer = match self.kind() {
-            Kind::Scheme => self.progress().tell(room),
+            // A scheme of the mirroring organisation has no end to reach.
+            Kind::Scheme if !self.environment.is_mirroring(self.id) => self.progress().tell(room),
             Kind::Group => self.asked(atom!("group_formed"), self.holds(&atom!("group_formed"))).tell(room),
             _ => Explanation::new(format!("`{}` has {}", self.name(), count(open.len(), "open obligation"))),
         };

@@ -178,7 +178,10 @@ fn as_text(report: &Report, asked: usize) -> String {
     }
     text.push('\n');
     for (subject, bound) in report.bounds() {
-        let _ = writeln!(text, "the search of `{subject}` gave up: {bound}{}", advice(bound));
+        let scheme = report.schemes.iter().find(|own| own.id == *subject && bound == Bound::Values);
+        let obstacle = scheme.and_then(|own| own.obstacle.as_ref()).map(|test| format!(": {test}"));
+        let advice = obstacle.as_deref().unwrap_or(advice(bound));
+        let _ = writeln!(text, "the search of `{subject}` gave up: {bound}{advice}");
     }
     let violations = report.findings.iter().filter(|finding| finding.is_violation()).count();
     let warnings = count(report.findings.len() - violations, "warning");
@@ -246,6 +249,7 @@ fn as_json(report: &Report) -> Value {
                 .map(|(role, group)| json!({ "role": role.as_str(), "group": group.as_str() }));
             json!({ "name": player.name.as_str(), "roles": Value::from_iter(roles) })
         });
+        own["obstacle"] = json!(scheme.obstacle);
         own["players"] = players.collect();
         (own["states"], own["steps"]) = (scheme.states.into(), scheme.steps.into());
         (own["uncovered"], own["voluntary"]) =

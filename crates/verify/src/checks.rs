@@ -113,6 +113,7 @@ impl Verification<'_> {
             states: 0,
             steps: 0,
             ending: Ending::Violation,
+            obstacle: None,
             uncovered,
             voluntary,
         };
@@ -234,6 +235,7 @@ impl Verification<'_> {
         (report.states, report.steps) = (report.states + states, report.steps + steps);
         if !subject.is_for_never || report.ending == Ending::Complete && ending != Ending::Violation {
             report.ending = ending;
+            report.obstacle = explorer.model.obstacle.take().filter(|_| ending == Ending::Bound(Bound::Values));
         }
         let is_open = |at: &usize| {
             explorer.model.wording.asks_for_more(*at) && !graph.alarms.contains_key(&Alarm::Never(*at))

@@ -78,6 +78,8 @@ pub struct SchemeReport {
     pub steps: usize,
     /// How the search ended.
     pub ending: Ending,
+    /// If that is [`Bound::Values`], the test and the report that it is about.
+    pub obstacle: Option<String>,
     /// The goals that can be owed, and whose failure no policy's condition mentions.
     pub uncovered: Vec<Sym>,
     /// The missions with goals to which nobody is ever obliged to commit.
@@ -108,6 +110,8 @@ pub enum Bound {
     Staffing,
     /// A report has too many combinations of arguments.
     Arguments,
+    /// A test of a report's arguments may come out in a way for which no values were found.
+    Values,
     /// Too many sets of deadlines may pass at one moment.
     Deadlines,
     /// A formula reads the clock, or calls a goal that a variable holds.
@@ -124,6 +128,7 @@ impl fmt::Display for Bound {
             Self::Arguments => {
                 f.write_str("it reached its bound on the combinations of a report's arguments")
             }
+            Self::Values => f.write_str("it cannot cover all the values that a test tells apart"),
             Self::Deadlines => {
                 f.write_str("it reached its bound on the sets of deadlines that may pass at once")
             }

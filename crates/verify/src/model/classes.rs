@@ -3,6 +3,7 @@
 use obligo_logic::{Sym, Term, atom, literal, sym};
 use obligo_org_spec::{DutyKind, GoalKind};
 
+use super::wording::Wording;
 use super::{Model, arguments};
 use crate::Bound;
 
@@ -172,11 +173,17 @@ impl Model<'_> {
             return None;
         }
         let report = &scheme.policies[duty.policy].reports[duty.report?];
-        let arguments =
-            arguments::lists(report, &self.wording.formulas, &self.wording.clauses).or_else(|| {
-                self.gap.set(Some(Bound::Arguments));
-                arguments::lists(report, &[], &[])
-            });
-        Some(Reporting { operation, report: report.id.clone(), arguments: arguments? })
+        let Wording { flows, rules, .. } = &self.wording;
+        let lists = arguments::lists(report, flows, rules).or_else(|| {
+            self.gap.set(Some(Bound::Arguments));
+            arguments::lists(report, &[], rules)
+        })?;
+        if let Some(test) = lists.obstacle.filter(|_| self.gap.get().is_none()) {
+            self.gap.set(Some(Bound::Values));
+            let text = test.to_string();
+            let bare = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+            self.obstacle = Some(format!("`{}`, for `{}`", bare.unwrap_or(&text), report.id));
+        }
+        Some(Reporting { operation, report: report.id.clone(), arguments: lists.all })
     }
 }

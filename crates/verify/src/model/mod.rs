@@ -7,8 +7,8 @@ mod keys;
 mod mentions;
 mod moves;
 pub(crate) mod patterns;
+mod rules;
 mod state;
-mod uses;
 pub(crate) mod wording;
 mod zone;
 
@@ -65,6 +65,8 @@ pub(crate) struct Model<'s> {
     pub watches: Vec<(Alarm, u32)>,
     /// What keeps the model from having every behaviour.
     pub gap: Cell<Option<Bound>>,
+    /// The test that [`Bound::Values`] is about.
+    pub obstacle: Option<String>,
     /// A warning for each formula that the board could not evaluate, and took as false.
     pub faults: Vec<Diagnostic>,
     items: Items,
@@ -85,7 +87,7 @@ impl<'s> Model<'s> {
             let _ = writeln!(rules, "verify_never({at}) :- {formula} .");
         }
         let plain = rehearse("scope verify { }")?;
-        let wording = Wording::new(subject, plain.start().program(), &never);
+        let wording = Wording::new(subject, plain.start(), &never);
         for fact in facts(subject, &wording) {
             let _ = writeln!(rules, "{fact}.");
         }
@@ -95,6 +97,7 @@ impl<'s> Model<'s> {
         let mut model = Self {
             subject,
             gap: Cell::new((!wording.is_predictable).then_some(Bound::Unpredictable)),
+            obstacle: None,
             items: Items::new(subject),
             wording,
             rehearsal,

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use obligo_artifacts::Organisation;
-use obligo_logic::{Op, Source, Term, literal};
-use obligo_norm_engine::{Norm, Program, Read, Scope};
+use obligo_logic::{Op, Reader, Source, Term, literal};
+use obligo_norm_engine::{Consequence, Engine, Norm, Read, Scope};
 use obligo_org_spec::Embedded;
 
 use super::Subject;
-use super::mentions::{is_mishap, mentions};
+use super::mentions::mentions;
+use super::rules::Rules;
 use super::patterns::{goal_aims, obligation, outcome, overlap};
 
 /// The built-ins that give the same answer whichever agent is which.
@@ -17,13 +18,14 @@ const IMPARTIAL: [&str; 6] = [".member", ".count", ".length", ".findall", ".grou
 /// The formulas that the author of a specification wrote, and those that must never hold.
 pub(crate) struct Wording {
     pub formulas: Vec<Term>,
-    /// The facts and rules of its own NOPL.
-    pub clauses: Vec<Term>,
-    /// What the condition of each policy reads.
+    /// The same, with each norm's condition joined to all that gets values from it.
+    pub flows: Vec<Term>,
+    pub rules: Rules,
+    /// The failures and missed deadlines that can matter to the condition of each policy.
     conditions: Vec<Vec<Read>>,
-    /// What each formula that must never hold reads.
+    /// Those that can matter to each formula that must never hold.
     never: Vec<Vec<Read>>,
-    /// Whether the failures and missed deadlines among those happen too.
+    /// Whether those happen too.
     is_for_never: bool,
     /// What any of the formulas reads.
     pub reads: Vec<Read>,
@@ -49,24 +51,43 @@ pub(crate) fn formulas_of(norm: &Norm) -> Vec<Term> {
     watched.chain([&norm.condition]).cloned().collect()
 }
 
+/// The condition of a norm, and then what its consequence does with the condition's values.
+fn flow_of(norm: &Norm) -> Term {
+    let consequence = match (&norm.consequence, norm.deontic()) {
+        (Consequence::Assert(fact), _) => vec![literal!("assert", fact)],
+        (_, Some(own)) => {
+            let instance = [own.agent.clone(), own.aim.clone(), own.deadline.clone()];
+            let watched = Term::operator(Op::Not, [own.maintenance.clone()]);
+            vec![watched, Term::literal(own.modality.name(), instance)]
+        }
+        _ => Vec::new(),
+    };
+    Term::conjunction([norm.condition.clone()].into_iter().chain(consequence))
+}
+
 impl Wording {
-    pub fn new(subject: &Subject<'_>, program: &Program, never: &[Term]) -> Self {
+    pub fn new(subject: &Subject<'_>, board: &Engine, never: &[Term]) -> Self {
+        let program = board.program();
         let Subject { organisation, scheme, is_for_never, .. } = *subject;
-        let parse = |text: &Embedded| Term::parse(&text.text).ok();
+        let parse = |text: &Embedded| Reader::new(&Source::new("", text.text.as_str())).formula().ok();
         let conditions: Vec<_> =
             scheme.policies.iter().map(|own| own.condition.as_ref().and_then(parse)).collect();
         let whens = scheme.goals.iter().filter_map(|goal| parse(goal.duty.as_ref()?.when.as_ref()?));
         let mut formulas: Vec<Term> =
             conditions.iter().flatten().chain(never).cloned().chain(whens).collect();
         let is_own = |norm: &&Arc<Norm>| is_authored(organisation, norm);
-        formulas.extend(
-            program.norms().chain(program.attempt_norms()).filter(is_own).flat_map(|norm| formulas_of(norm)),
-        );
+        let norms = || program.norms().chain(program.attempt_norms()).filter(is_own);
+        let mut flows = formulas.clone();
+        flows.extend(norms().map(|norm| flow_of(norm)));
+        formulas.extend(norms().flat_map(|norm| formulas_of(norm)));
+        // An aim or a deadline may read a report on its own.
+        flows.extend(norms().flat_map(|norm| formulas_of(norm).into_iter().filter(|own| *own != norm.condition)));
         let mut clauses = Vec::new();
         for text in &organisation.spec.npl_norms {
             let Ok(own) = Scope::parse(&Source::new("", format!("scope own {{ {}\n}}", text.text))) else {
                 continue;
             };
+            flows.extend(own.sanction_rules.iter().map(|rule| rule.condition.clone()));
             formulas.extend(own.sanction_rules.into_iter().map(|rule| rule.condition));
             // Other rules are followed from where they are called.
             let is_tabled =
@@ -75,9 +96,14 @@ impl Wording {
                 .extend(own.clauses.iter().filter(is_tabled).filter_map(|rule| rule.args().last().cloned()));
             clauses.extend(own.clauses);
         }
+        let asserted = program.norms().filter_map(|norm| match &norm.consequence {
+            Consequence::Assert(fact) => Some(fact.clone()),
+            _ => None,
+        });
+        let rules = Rules { clauses, asserted: asserted.collect() };
         let reads: Vec<_> = formulas.iter().map(|formula| program.reads(formula)).collect();
         let of_condition =
-            |condition: &Option<Term>| condition.as_ref().map(|own| mentions(own, scheme, program));
+            |condition: &Option<Term>| condition.as_ref().map(|own| mentions(own, scheme, &rules, board));
         let is_about_facts = |norm: &Norm| {
             let attempt = norm.condition.conjuncts().first().and_then(|first| first.args().first().cloned());
             attempt.is_some_and(|operation| matches!(operation.shape().0, "addFact" | "removeFact"))
@@ -85,12 +111,13 @@ impl Wording {
         Self {
             judges_attempts: program.attempt_norms().filter(is_own).any(|norm| !is_about_facts(norm)),
             conditions: conditions.iter().map(|own| of_condition(own).unwrap_or_default()).collect(),
-            never: never.iter().map(|own| mentions(own, scheme, program)).collect(),
+            never: never.iter().map(|own| mentions(own, scheme, &rules, board)).collect(),
             is_for_never,
             is_predictable: reads.iter().all(Option::is_some),
             reads: reads.into_iter().flatten().flatten().collect(),
             formulas,
-            clauses,
+            flows,
+            rules,
         }
     }
 
@@ -103,7 +130,7 @@ impl Wording {
     /// that this search may not come to.
     pub fn asks_for_more(&self, never: usize) -> bool {
         let mut patterns = self.never[never].iter().map(|read| &read.pattern);
-        patterns.any(|pattern| is_mishap(pattern) && !self.mentioned().any(|own| own == pattern))
+        patterns.any(|pattern| !self.mentioned().any(|own| own == pattern))
     }
 
     /// Whether the failure of a goal is mentioned.
@@ -128,7 +155,7 @@ impl Wording {
 
     /// Whether the condition of the policy at this position mentions a failure or a missed deadline.
     pub fn is_on_failure(&self, policy: usize) -> bool {
-        self.conditions[policy].iter().any(|read| !read.negated && is_mishap(&read.pattern))
+        self.conditions[policy].iter().any(|read| !read.negated)
     }
 
     /// Whether no formula can tell agents apart by the order of their names.
@@ -145,6 +172,6 @@ impl Wording {
             };
             own && term.children().all(is_impartial)
         }
-        self.formulas.iter().chain(&self.clauses).all(is_impartial)
+        self.formulas.iter().chain(&self.rules.clauses).all(is_impartial)
     }
 }

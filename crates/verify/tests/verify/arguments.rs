@@ -1,6 +1,6 @@
 //! The values with which exceptions are raised.
 
-use obligo_verify::Check;
+use obligo_verify::{Bound, Check, Ending, Verdict};
 
 use crate::support::{bakery, bakery_with_norms, checked, kinds, never, report, steps};
 
@@ -25,6 +25,7 @@ fn handled_when(tests: &[&str]) -> String {
 fn gap(xml: &str) -> Option<String> {
     let report = checked(xml);
     assert!(!kinds(&report).contains(&(Check::Enabling, false)), "{:?}", report.findings);
+    assert_ne!(report.verdict(), Verdict::GaveUp, "{:?}", report.schemes[0].obstacle);
     let raised = steps(report.findings.first()?).remove(1);
     Some(raised.trim_start_matches("raiseException(noFire,[degrees(").trim_end_matches(")])").to_owned())
 }
@@ -104,5 +105,70 @@ fn a_value_that_is_taken_apart() {
     ];
     for (tests, expected) in cases {
         assert_eq!(gap(&handled_when(tests)).as_deref(), expected, "{tests:?}");
+    }
+}
+
+#[test]
+fn a_comparison_that_turns_often() {
+    let cases: [(&[&str], Option<&str>); 12] = [
+        (&["D mod 1000 \\== 777"], Some("777")),
+        (&["D mod 7 \\== 3", "D mod 11 \\== 5", "D mod 13 \\== 9"], Some("269")),
+        (&["D mod 7 \\== 3", "D < 5000"], Some("5001")),
+        (&["(D * D) mod 101 \\== 5"], Some("45")),
+        (&["D mod 2 == 0", "D mod 2 == 1"], Some("-1")),
+        (&["not .member(D mod 100, [41, 43])"], Some("41")),
+        (&["D - math.floor(D / 60) * 60 \\== 37"], Some("37")),
+        (&["D * 2 < 5", "D * 2 > 5"], Some("2.5")),
+        (&["D mod 7 == 3", "D mod 7 \\== 3"], None),
+        (&["D mod 7 <= 3", "D mod 7 >= 4"], None),
+        (&["D mod 4 \\== 0", "D mod 2 == 0"], None),
+        (&["D * 1.8 + 32 > 100", "100 >= D * 1.8 + 32"], None),
+    ];
+    for (tests, expected) in cases {
+        assert_eq!(gap(&handled_when(tests)).as_deref(), expected, "{tests:?}");
+    }
+}
+
+#[test]
+fn several_values_in_one_comparison() {
+    let pair = |tests: &[&str]| {
+        gap(&handled_when(tests).replace("degrees(D)", "degrees(X,Y)").replace(r#"arity="1""#, r#"arity="2""#))
+    };
+    assert_eq!(pair(&["X * Y \\== 391", "X < 2", "Y < 2", "X > Y"]).as_deref(), Some("17,23"));
+    assert_eq!(pair(&["X < Y", "Y <= X"]), None);
+    assert_eq!(pair(&["X + Y <= 10", "X + Y >= 11"]), None);
+    let parts = ["not (D = t(_,_))", "D = t(U,_) & U > 5", "D = t(_,V) & V > 5"];
+    assert_eq!(gap(&handled_when(&parts)).as_deref(), Some("t(4,4)"));
+}
+
+#[test]
+fn a_comparison_in_a_rule() {
+    let cases = [
+        ("fixable(D) :- D mod 100 \\== 61.", "raised(noFire,degrees(D)) &amp; fixable(D)"),
+        ("fixable(D) :- D \\== 61.", "raised(noFire,degrees(D)) &amp; E = D &amp; fixable(E)"),
+        ("fixable :- raised(noFire,degrees(D)) & D \\== 61.", "fixable"),
+        ("fixable(degrees(D)) :- D \\== 61.", "raised(noFire,A) &amp; fixable(A)"),
+        ("limit(122).", "raised(noFire,degrees(D)) &amp; limit(L) &amp; D * 2 \\== L"),
+    ];
+    for (rules, when) in cases {
+        let handler = format!(r#"id="relight" when="{when}"/>"#);
+        let xml = bakery_with_norms(rules).replacen(r#"id="relight"/>"#, &handler, 1);
+        assert_eq!(gap(&xml).as_deref(), Some("61"), "{rules}");
+    }
+}
+
+#[test]
+fn values_that_cannot_be_covered_are_no_pass() {
+    let cases = [
+        ("(D * D) mod 4 \\== 3", "`((D*D) mod 4) \\== 3`, for `noFire`"),
+        ("not .substring(\"fire\",D)", ".substring(\"fire\",D)"),
+        ("not committed(D,owning,_)", "committed(D,owning,_)"),
+        ("D \\== .count(done(_,_,_)) + 70", ".count("),
+    ];
+    for (test, named) in cases {
+        let report = checked(&handled_when(&[&test.replace('"', "&#34;")]).replace("&amp;#34;", "&#34;"));
+        let scheme = &report.schemes[0];
+        assert_eq!((report.verdict(), scheme.ending), (Verdict::GaveUp, Ending::Bound(Bound::Values)), "{test}");
+        assert!(scheme.obstacle.as_ref().unwrap().contains(named), "{:?}", scheme.obstacle);
     }
 }

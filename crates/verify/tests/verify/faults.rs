@@ -190,6 +190,36 @@ fn a_test_on_the_goal_narrows_the_failures_that_a_condition_mentions() {
     assert!(kinds(&others).contains(&(Completion, true)));
 }
 
+#[test]
+fn only_the_failures_that_can_matter_to_a_condition_are_tried() {
+    let with = |rules: &str, condition: &str| {
+        let condition = format!(r#"condition="{}""#, condition.replace('&', "&amp;"));
+        checked(&crate::support::bakery_with_norms(rules).replace(r#"condition="failure(heat)""#, &condition))
+    };
+    let plain = with("", "failure(heat)").schemes.remove(0).uncovered;
+    for (rules, condition) in [
+        ("bad(G) :- failure(G).", "bad(G) & G == heat"),
+        ("bad :- failure(G) & G == heat.", "bad"),
+        ("bad(heat) :- failure(heat). bad(knead) :- failure(knead).", "bad(G) & G \\== knead"),
+        ("watched(heat).", "failure(G) & watched(G)"),
+        ("hot(G) :- G == heat. cold(G) :- not hot(G).", "failure(G) & not cold(G)"),
+        ("", "failure(heat) | failure(G) & G == nothing"),
+        ("", "enabled(S,G) & G == heat & failed(S,G)"),
+        ("", "failure(G) & H = G & H == heat"),
+        ("bad(G) :- failure(G).", ".count(bad(G) & G == heat) > 0"),
+    ] {
+        let found = with(rules, condition);
+        assert_eq!((kinds(&found), &found.schemes[0].uncovered), (vec![], &plain), "{condition}");
+    }
+    for (rules, condition) in [
+        ("bad(G) :- failure(G).", "bad(G)"),
+        ("", "G \\== knead & failure(G)"),
+        ("watched(heat). norm n: failure(G) -> assert(watched(G)).", "failure(G) & watched(G)"),
+    ] {
+        assert_eq!(with(rules, condition).schemes[0].uncovered, [], "{condition}");
+    }
+}
+
 /// The explanations of all that is found in the bakery with some of its text replaced.
 fn explained(changes: &[(&str, &str)]) -> String {
     let findings = checked(&bakery(changes)).findings;

@@ -81,6 +81,10 @@ impl Verify {
         {
             let text = as_trace(finding, file.parent().unwrap_or(Path::new("")));
             std::fs::write(file, text).map_err(|cause| report::unwritable(file, &cause))?;
+        } else if let Some(file) = self.output.as_ref().filter(|file| file.is_file()) {
+            let warning =
+                format!("nothing was written to `{}`, since no violation was found", file.display());
+            report::show(&[obligo::Diagnostic::warning(warning).help("what the file holds is from before")]);
         }
         match report.verdict() {
             Verdict::Verified => Ok(()),

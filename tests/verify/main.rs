@@ -51,6 +51,25 @@ fn a_pass_writes_no_trace() {
 }
 
 #[test]
+fn a_pass_says_that_an_earlier_trace_is_not_its_own() {
+    let folder = Folder::with(&[("ferry.xml", FERRY), ("stuck.trace", "# earlier")]);
+    let ended = folder.obligo("verify ferry.xml -o stuck.trace");
+    assert!(ended.status == 0 && ended.err.contains("nothing was written to `stuck.trace`"), "{ended}");
+    assert_eq!(folder.read("stuck.trace"), "# earlier");
+}
+
+#[test]
+fn a_test_whose_values_are_not_covered_is_named_with_status_3() {
+    let policy = r#"<notification-policy id="fouled" target="cast_off" condition="failure(cast_off)">
+        <report id="snag"><argument id="depth" arity="1"/><raise-goal id="shout"/>
+          <handle-goal id="cut_line" when="raised(snag,depth(D)) &amp; (D*D) mod 4 \== 3"/></report>
+      </notification-policy>
+      <mission id="sailing" min="1" max="1"><goal id="shout"/><goal id="cut_line"/>"#;
+    let ended = ferry(r#"<mission id="sailing" min="1" max="1">"#, policy).obligo("verify ferry.xml");
+    assert!(ended.status == 3 && ended.out.contains(r"`((D*D) mod 4) \== 3`, for `snag`"), "{ended}");
+}
+
+#[test]
 fn a_violation_is_status_1_and_its_trace_replays_from_another_folder() {
     let folder = adrift();
     folder.write("traces/.keep", "");

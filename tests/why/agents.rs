@@ -68,6 +68,16 @@ fn which_plans_were_relevant_and_what_was_false() {
 }
 
 #[test]
+fn which_failure_plans_were_relevant_and_what_was_false() {
+    let mut system = system("tries(3).\n!go.\n+!go <- .fail.\n-!go : tries(N) & N < 3 <- !go.", true);
+    finish(&mut system);
+    let answer = system.why("ann").unwrap().to_string();
+    for line in ["the plan for `-!go` is relevant, but its context is false  [ann.asl:4]", "being `3 < 3`"] {
+        assert!(answer.contains(line), "{answer}");
+    }
+}
+
+#[test]
 fn to_remember_and_to_ask_changes_nothing() {
     let program = "!go.
 +!go <- .queue.create(Q); .queue.add_all(Q,[1,2,3]); !pick(Q); .random(X); .print(Q, X); .wait(.random(Y) & Y > 2, 9).

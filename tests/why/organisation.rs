@@ -165,3 +165,25 @@ fn a_question_about_any_aim() {
     let text = Trace::evening().ask(&[(12, "obligation(zed,_)")]);
     assert!(text.contains("zed is not obliged to do anything"), "{text}");
 }
+
+#[test]
+fn no_name_is_a_mistake_before_the_specification_is_opened() {
+    let answer = Trace::evening().answer(Some(0), "enabled(s1,act)").unwrap();
+    assert_eq!(answer.explanation.causes(), "`s1` has not been created");
+}
+
+#[test]
+fn a_normative_board() {
+    let answer = |at| Trace::evening().answer(Some(at), "g1.s1").unwrap().explanation.to_string();
+    assert!(answer(9).contains("ann is obliged to commit to `running`"), "{}", answer(9));
+    assert!(answer(8).contains("can call `g1.addScheme(s1)`"), "{}", answer(8));
+    assert!(answer(1).contains("`g1` has not been created"), "{}", answer(1));
+    let misspelt = Trace::evening().answer(Some(9), "g1.s2").unwrap_err();
+    assert_eq!(misspelt[0].message, "there is no scheme, group or agent `g1.s2`");
+}
+
+#[test]
+fn a_goal_for_nobody_is_not_given_two_reasons() {
+    let phrase = Phrase::of(&Term::parse("goal_assigned(act)").unwrap(), false).unwrap();
+    assert_eq!(phrase.text("s1"), "`act` is for no agent");
+}

@@ -272,6 +272,17 @@ impl View<'_> {
         let fact = Some(goal.clone());
         Some(Explanation { fact, ..placed(format!("`{goal}` failed: {}", cause.message), place, because) })
     }
+
+    /// Why none of the user's failure plans takes the failure event of the current intention.
+    pub fn unhandled(&self, event: &Trigger) -> Option<Explanation> {
+        let (intention, deferred) = (self.current?, RefCell::default());
+        let kept = intention.frames.get(..intention.failing.as_ref()?.keep)?;
+        let because = self.onlooker(&deferred).plans(event, kept);
+        let written = format!("{}{}", event.op().symbol(), brief(event.literal.with_annotations([])));
+        let text = format!("no plan for `{written}` was applicable");
+        let is_users = because.iter().any(|plan| plan.place.is_some());
+        is_users.then(|| Explanation { fact: Some(written), ..placed(text, None, because) })
+    }
 }
 
 impl Agent {

@@ -141,6 +141,14 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
+/// The first place, from an offset on, where a text has a word that is not a part of a longer one. Words are
+/// made of letters, digits, `_` and the characters of `joiners`.
+pub fn find_word(text: &str, word: &str, from: usize, joiners: &str) -> Option<Span> {
+    let in_word = |c: char| c.is_alphanumeric() || c == '_' || joiners.contains(c);
+    let mut places = text.get(from..)?.match_indices(word).map(|(at, _)| from + at..from + at + word.len());
+    places.find(|place| !text[..place.start].ends_with(in_word) && !text[place.end..].starts_with(in_word))
+}
+
 /// The known name that `name` is most likely a misspelling of.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let lower = name.to_lowercase();

@@ -38,7 +38,7 @@ mod walk;
 
 pub use bindings::{Bindings, Mark, Values};
 pub use collection::{Alteration, Collection, Contents, Watch};
-pub use diagnostic::{Diagnostic, Files, Severity, Source, Span, nearest};
+pub use diagnostic::{Diagnostic, Files, Severity, Source, Span, find_word, nearest};
 pub use facts::{Facts, Predicate};
 pub use fault::Fault;
 pub use op::{Arith, Change, Compare, Op, Step, Subject};

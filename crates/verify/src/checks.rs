@@ -17,8 +17,9 @@ use crate::{Bound, Check, Ending, GroupReport, Options, Progress, Report, Scheme
 
 /// Searches every behaviour of each scheme of a specification, with one instance of the outermost group.
 ///
-/// `watcher` is called often during a long search, which it ends by returning `false`. The errors are
-/// about [`Options`] that do not fit the specification, among them formulas that cannot be evaluated.
+/// `watcher` is called often during a long search and while a counterexample is cut down, and ends either by
+/// returning `false`. The errors are about [`Options`] that do not fit the specification, among them formulas
+/// that cannot be evaluated.
 pub fn verify(
     organisation: &Arc<Organisation>,
     options: &Options,
@@ -230,12 +231,13 @@ impl Verification<'_> {
             || vec![Diagnostic::error(format!("scheme `{}` does not behave the same way twice", scheme.id))];
         self.report
             .findings
-            .extend(crate::findings::findings(&mut explorer, &graph, ending).ok_or_else(lost)?);
+            .extend(crate::findings::findings(&mut explorer, &graph, ending, watcher).ok_or_else(lost)?);
         let (states, steps) = graph.size();
         (report.states, report.steps) = (report.states + states, report.steps + steps);
         if !subject.is_for_never || report.ending == Ending::Complete && ending != Ending::Violation {
             report.ending = ending;
-            report.obstacle = explorer.model.obstacle.take().filter(|_| ending == Ending::Bound(Bound::Values));
+            report.obstacle =
+                explorer.model.obstacle.take().filter(|_| ending == Ending::Bound(Bound::Values));
         }
         let is_open = |at: &usize| {
             explorer.model.wording.asks_for_more(*at) && !graph.alarms.contains_key(&Alarm::Never(*at))

@@ -6,8 +6,9 @@ use obligo_org_spec::{DutyKind, Scheme};
 use crate::counterexample::{Run, is_in_the_way};
 use crate::explorer::Explorer;
 use crate::model::{Act, Alarm, Conduct, Deed, Move, State};
+use crate::options::Watcher;
 use crate::search::Graph;
-use crate::{Check, Ending, Finding};
+use crate::{Bound, Check, Ending, Finding, Progress};
 
 struct Reader<'r, 's> {
     explorer: &'r mut Explorer<'s>,
@@ -16,13 +17,42 @@ struct Reader<'r, 's> {
     board: &'s Sym,
     /// For each node, whether the scheme cannot finish from it.
     doomed: Vec<bool>,
+    /// Whether there is still time to make a run shorter.
+    may_go_on: &'r mut dyn FnMut() -> bool,
 }
 
 /// `None` if the board does not take again the way that the search took.
-pub(crate) fn findings(explorer: &mut Explorer<'_>, graph: &Graph, ending: Ending) -> Option<Vec<Finding>> {
+pub(crate) fn findings(
+    explorer: &mut Explorer<'_>,
+    graph: &Graph,
+    ending: Ending,
+    watcher: Watcher<'_>,
+) -> Option<Vec<Finding>> {
+    let scheme = &explorer.model.subject.scheme.id;
+    let progress = Progress { scheme, states: graph.size().0, pending: 0, memory: graph.memory() };
+    let (mut has_time, mut is_cut_short) = (ending != Ending::Bound(Bound::Stopped), false);
+    let mut found = read(explorer, graph, ending, &mut || {
+        has_time = has_time && watcher(progress);
+        is_cut_short |= !has_time;
+        has_time
+    })?;
+    for Finding { diagnostic, .. } in found.iter_mut().filter(|_| is_cut_short) {
+        let help = diagnostic.help.take().map(|help| help + "\n").unwrap_or_default();
+        diagnostic.help = Some(help + "the time was up, so the run may have steps that could be left out");
+    }
+    Some(found)
+}
+
+fn read(
+    explorer: &mut Explorer<'_>,
+    graph: &Graph,
+    ending: Ending,
+    may_go_on: &mut dyn FnMut() -> bool,
+) -> Option<Vec<Finding>> {
     let subject = explorer.model.subject;
     let doomed = graph.doomed(Conduct::Voluntary);
-    let mut reader = Reader { explorer, graph, scheme: subject.scheme, board: subject.board, doomed };
+    let mut reader =
+        Reader { explorer, graph, scheme: subject.scheme, board: subject.board, doomed, may_go_on };
     let alarms =
         graph.alarms.iter().filter(|(alarm, _)| !subject.is_for_never || matches!(alarm, Alarm::Never(_)));
     let mut found = alarms.map(|(alarm, nodes)| reader.alarm(alarm, nodes)).collect::<Option<Vec<_>>>()?;
@@ -54,7 +84,7 @@ impl Reader<'_, '_> {
         let wanted: rustc_hash::FxHashSet<_> =
             nodes.iter().filter(|node| !may_be_fatal || self.doomed[**node as usize]).collect();
         let mut run = Run::along(self.explorer, &self.graph.way_to(|node| wanted.contains(&node))?)?;
-        run.minimise(self.explorer, 0, &|explorer, state| {
+        run.minimise(self.explorer, 0, self.may_go_on, &|explorer, state| {
             explorer.model.alarms(state).contains(alarm) || refused(explorer, state, alarm).is_some()
         });
         // If the steps that doomed it could be left out, they are another fault, which has its own finding.
@@ -164,7 +194,7 @@ impl Reader<'_, '_> {
     /// A shortest way to where steps as good as `conduct` cannot finish, and on to where that shows.
     fn stuck(&mut self, doomed: &[bool], conduct: Conduct) -> Option<Finding> {
         let mut run = Run::along(self.explorer, &self.graph.way_to(|node| doomed[node as usize])?)?;
-        run.minimise(self.explorer, 0, &|explorer, state| explorer.is_doomed(state, conduct));
+        run.minimise(self.explorer, 0, self.may_go_on, &|explorer, state| explorer.is_doomed(state, conduct));
         let (fatal, turn) = (run.len(), run.last_step().map(|step| step.deed.clone()));
         run.go_on(self.explorer, conduct, |_| false);
         let root = &self.scheme.goals[self.scheme.root?].id;
@@ -174,7 +204,7 @@ impl Reader<'_, '_> {
             .filter(|goal| is_plain(*goal) && is_in_the_way(self.explorer, run.end(), *goal))
             .collect();
         // Work on other goals need not be shown.
-        run.minimise(self.explorer, fatal, &|explorer, state| {
+        run.minimise(self.explorer, fatal, self.may_go_on, &|explorer, state| {
             let is_aside = |step: &Move| {
                 let class = &explorer.model.classes[step.class];
                 match class.act {
@@ -244,7 +274,7 @@ impl Reader<'_, '_> {
             run.go_on(self.explorer, Conduct::Dutiful, |state| reached(state) == [true; 2]);
             let explanation = run.play(self.explorer).explain(&[literal!("enabled", self.board, id)]);
             let furthest = reached(run.end());
-            run.minimise(self.explorer, 0, &|_, state| reached(state) == furthest);
+            run.minimise(self.explorer, 0, self.may_go_on, &|_, state| reached(state) == furthest);
             found.push(run.play(self.explorer).into_finding(
                 Check::Enabling,
                 &scheme.id,

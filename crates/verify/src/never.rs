@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use obligo_artifacts::Organisation;
-use obligo_logic::{Bindings, Diagnostic, Op, Reader, Solver, Source, Sym, Term, World, literal, sym};
+use obligo_logic::{
+    Bindings, Diagnostic, Op, Reader, Solver, Source, Sym, Term, World, find_word, literal, sym,
+};
 use obligo_norm_engine::Scope;
 use obligo_org_spec::Scheme;
 use rustc_hash::FxHashSet;
@@ -73,11 +75,7 @@ impl Never {
     /// A finding at the first place where the formula has a word.
     fn at(&self, finding: Diagnostic, word: &str) -> Diagnostic {
         let text = &self.source.text;
-        let in_word = |c: char| c.is_alphanumeric() || c == '_';
-        let mut places = text.match_indices(word).map(|(at, _)| at..at + word.len());
-        let place =
-            places.find(|at| !text[..at.start].ends_with(in_word) && !text[at.end..].starts_with(in_word));
-        finding.at(&self.source, place.unwrap_or(0..text.len()))
+        finding.at(&self.source, find_word(text, word, 0, "").unwrap_or(0..text.len()))
     }
 
     pub fn whole(&self, finding: Diagnostic) -> Diagnostic {

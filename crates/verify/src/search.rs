@@ -93,7 +93,7 @@ impl Graph {
     }
 
     /// Counts each edge once more, for when they are indexed.
-    fn memory(&self) -> usize {
+    pub fn memory(&self) -> usize {
         self.nodes.capacity() * 2 * size_of::<Node>()
             + self.edges.capacity() * 2 * size_of::<Edge>()
             + self.bytes

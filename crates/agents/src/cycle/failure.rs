@@ -81,7 +81,16 @@ impl Cycle<'_> {
     }
 
     /// No failure plan was applicable. That ends the intention, but for what the built-in plans still do.
-    pub(super) fn fail_further(&mut self, mut intention: Box<Intention>) -> Option<Box<Intention>> {
+    pub(super) fn fail_further(
+        &mut self,
+        mut intention: Box<Intention>,
+        event: &Trigger,
+    ) -> Option<Box<Intention>> {
+        if self.host.environment.follows(&self.mind.name)
+            && let Some(setback) = self.solve(Some(&intention), |_, view| view.unhandled(event))
+        {
+            self.emit(Effect::Setback(Box::new(setback)));
+        }
         let Failing { cause, keep } = *intention.failing.take()?;
         self.recover(intention, cause, None, (keep, true))
     }

@@ -305,7 +305,7 @@ impl Cycle<'_> {
     ) -> Option<Box<Intention>> {
         let is_goal = trigger.subject != Subject::Belief && trigger.change == Change::Add;
         if intention.as_ref().is_some_and(|own| own.failing.is_some()) {
-            return self.fail_further(intention?);
+            return self.fail_further(intention?, &trigger);
         }
         if super::mail::is_delivery(&trigger) {
             self.deliver(&trigger.literal);

@@ -4,9 +4,9 @@ use obligo_logic::inquiry::Way;
 use obligo_logic::{Sym, Term, atom, literal, sym};
 use obligo_norm_engine::{Consequence, Origin, Refusal, Work};
 
-use super::leads::Lead;
+use super::leads::{Item, Lead};
 use super::scene::Scene;
-use super::{Action, shown};
+use super::{Action, Explanation, shown};
 
 const X: Term = Term::Var(0, None);
 
@@ -55,8 +55,9 @@ impl<'e> Scene<'e> {
         found
     }
 
-    /// The reason that a regimented norm would give once an operation has changed its fact.
-    fn consequence(self, agent: &Term, operation: &Term) -> Option<Term> {
+    /// The reason that a regimented norm would give once an operation has changed its fact, and the statement
+    /// that names the norm.
+    fn consequence(self, agent: &Term, operation: &Term) -> Option<(Term, Option<Explanation>)> {
         self.account.norms().find(|norm| matches!(norm.consequence, Consequence::Fail(_)))?;
         let (name, args) = operation.shape();
         let fact = filled(&match (name, args) {
@@ -73,10 +74,13 @@ impl<'e> Scene<'e> {
         let (mut engine, work) = (self.account.engine().clone(), &mut Work::default());
         let changed =
             if name == "removeFact" { engine.retract(work, &fact) } else { engine.assert(work, fact) };
-        match changed.and_then(|_| engine.settle(work, self.environment.now)) {
-            Err(Refusal::Norm(reason)) => Some(reason),
-            _ => None,
-        }
+        let Err(Refusal::Norm(reason)) = changed.and_then(|_| engine.settle(work, self.environment.now))
+        else {
+            return None;
+        };
+        let after = self.environment.scene_with(self.id, &engine);
+        let found = after.account.refusals(None).into_iter().find(|(_, own, _)| *own == reason);
+        Some((reason, found.map(|(origin, _, way)| after.cite("by {}", &origin, &way.values).line)))
     }
 
     /// Says who can call an operation, or why it would be refused. With no agent given, `who` finds some.
@@ -94,9 +98,10 @@ impl<'e> Scene<'e> {
         if let Some(able) = candidates.iter().find(|own| self.objections(own, operation).is_empty()) {
             let caller = if *able == stranger() { agent } else { able };
             return vec![match self.consequence(able, operation) {
-                Some(reason) => {
-                    self.item(format!("`{}` would be refused as `{reason}`", self.call(operation))).lead()
-                }
+                Some((reason, norm)) => self
+                    .item(format!("`{}` would be refused as `{reason}`", self.call(operation)))
+                    .because(|| Vec::from_iter(norm.map(|line| Item::from(line).lead())))
+                    .lead(),
                 None => self.suggest(caller, operation),
             }];
         }

@@ -7,7 +7,7 @@ use obligo_org_spec::{Phrase, Sort, Voice};
 
 use super::leads::{Item, Lead, WIDTH};
 use super::scene::Scene;
-use super::{Place, describe};
+use super::{Place, describe, shown};
 use crate::environment::Kind;
 
 impl<'e> Scene<'e> {
@@ -19,20 +19,35 @@ impl<'e> Scene<'e> {
     /// The leads that one binding of a rule or a norm gives.
     pub fn way(self, origin: &Origin, way: Way, can_hold: bool) -> Vec<Lead<'e>> {
         let mut leads = Vec::new();
-        for claim in way.claims {
-            let place = self.written(origin, claim.written.place());
-            let scene = self.owning(place.is_some() || (self.is_own && claim.formula.is_literal()));
-            // What the specification itself says is news only where it rules something out.
-            let is_given = can_hold
-                && claim.holds
-                && claim.formula.is_literal()
-                && self.account.is_fixed(&claim.formula);
-            if scene.is_own || !is_given {
-                leads.extend(scene.claim(claim, place));
+        for claims in way.claims.chunk_by(|a, b| a.against == b.against) {
+            let causes = claims.iter().flat_map(|claim| self.part(origin, claim.clone(), can_hold)).collect();
+            let written = |own: &Term| self.written(origin, Some(own.place()?));
+            match claims[0].against.as_ref().and_then(|own| Some((own, written(own)?))) {
+                Some((negation, place)) => {
+                    let mut item = self.item(format!("`{}` is false", shown(negation)));
+                    item.line.place = Some(place);
+                    // Two bindings of one negation are two statements.
+                    item.binding = claims.iter().map(|claim| claim.formula.to_string()).collect();
+                    leads.push(item.because(|| causes).lead());
+                }
+                None => leads.extend::<Vec<_>>(causes),
             }
         }
         leads.extend((way.more > 0 && !leads.is_empty()).then_some(Lead::More(way.more)));
         leads
+    }
+
+    /// The leads for one claim about a rule or a norm.
+    fn part(self, origin: &Origin, claim: Claim, can_hold: bool) -> Vec<Lead<'e>> {
+        if origin.norm.is_some() && claim.formula.shape() == ("false", &[]) {
+            return vec![self.item("its condition says `false`").of(&claim.formula, false).lead()];
+        }
+        let place = self.written(origin, claim.written.place());
+        let scene = self.owning(place.is_some() || (self.is_own && claim.formula.is_literal()));
+        // What the specification itself says is news only where it rules something out.
+        let is_given =
+            can_hold && claim.holds && claim.formula.is_literal() && self.account.is_fixed(&claim.formula);
+        if scene.is_own || !is_given { scene.claim(claim, place) } else { Vec::new() }
     }
 
     /// The leads that the near misses of some rules give.
@@ -118,7 +133,12 @@ impl<'e> Scene<'e> {
         }
         let causes = move || match query.is_literal() && is_short && self.is_mending {
             true if found == 0 && phrase.is_none() => self.literal(query, false),
-            true if self.is_real => self.remedies(&query),
+            true if self.is_real => {
+                let needed = relation.and_then(|(_, value)| value.as_number());
+                needed
+                    .and_then(|needed| self.ceiling(&query, needed))
+                    .unwrap_or_else(|| self.remedies(&query))
+            }
             _ => self.solutions(&query),
         };
         vec![item.of(&claim.formula, claim.holds).because(causes).lead()]

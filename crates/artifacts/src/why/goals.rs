@@ -136,7 +136,31 @@ impl<'e> Scene<'e> {
         Lead::any(self.recovering(goal).into_iter().filter_map(way).collect(), false)
     }
 
-    /// The raising goals of those policies, or once an exception is raised its handling goals.
+    /// The policies that target a failed goal or apply because of it, though none has a goal to wait for.
+    pub fn idle_policies(self, goal: &Term) -> Vec<Vec<Lead<'e>>> {
+        let way = |policy: Term| {
+            let target = self.values(1, [literal!("policy_target", &policy, X)]).pop()?;
+            let (applies, id) = (literal!("policy_applies", &policy), policy.text());
+            let is_its_cause = || {
+                let mut claims = self.account.support(&applies).into_iter().flat_map(|(_, way)| way.claims);
+                claims.any(|claim| claim.holds && claim.formula.args().contains(goal))
+            };
+            let (holds, name) = (self.holds(&applies), target.text());
+            let text = match (target == *goal, holds) {
+                (true, true) => format!("policy `{id}` targets `{name}` and applies, but has not mended it"),
+                (true, false) => format!("policy `{id}` targets `{name}`, but does not apply"),
+                (false, true) if is_its_cause() => {
+                    format!("policy `{id}` applies, but its target is `{name}`")
+                }
+                _ => return None,
+            };
+            let causes = move || if holds { Vec::new() } else { self.derivation(&applies, false) };
+            Some(vec![self.about(text, Some((Sort::Policy, &policy))).because(causes).lead()])
+        };
+        self.values(usize::MAX, [literal!("policy_target", X, ANY)]).into_iter().filter_map(way).collect()
+    }
+
+    /// The raising goals of the policies that watch a goal, or once an exception is raised its handling goals.
     pub fn recovering(self, goal: &Term) -> Vec<Term> {
         let (policy, report) = (Term::Var(1, None), Term::Var(2, None));
         let pending = |kind: Term| {

@@ -22,6 +22,8 @@ pub(super) struct Item<'e> {
     pub board: Option<Id>,
     /// The name in the specification that it is about.
     pub subject: Option<String>,
+    /// What tells it from another statement in the same words.
+    pub binding: String,
     /// Whether a sole cause with the same subject says all that it says.
     pub folds: bool,
     pub causes: Option<Box<dyn FnOnce() -> Vec<Lead<'e>> + 'e>>,
@@ -37,7 +39,7 @@ pub(super) enum Lead<'e> {
 
 impl<'e> From<Explanation> for Item<'e> {
     fn from(line: Explanation) -> Self {
-        Self { line, board: None, subject: None, folds: false, causes: None }
+        Self { line, board: None, subject: None, binding: String::new(), folds: false, causes: None }
     }
 }
 
@@ -61,7 +63,7 @@ impl<'e> Item<'e> {
     }
 
     fn key(&self) -> (Option<Id>, String) {
-        (self.board, self.line.text.clone())
+        (self.board, self.line.text.clone() + self.binding.as_str())
     }
 }
 

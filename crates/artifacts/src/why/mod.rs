@@ -16,6 +16,7 @@ mod question;
 mod refusal;
 mod remedies;
 mod scene;
+mod staffing;
 mod standing;
 mod visible;
 
@@ -36,6 +37,10 @@ const MAX_CHARACTERS: usize = 200;
 
 /// A term without the brackets around an outermost operator, cut short if it is long.
 fn shown(term: &Term) -> String {
+    if let (Some(Op::Not), [inner]) = (term.op(), term.args()) {
+        let is_bare = matches!(inner.op(), Some(Op::Literal | Op::Builtin(_)));
+        return if is_bare { format!("not {}", shown(inner)) } else { format!("not ({})", shown(inner)) };
+    }
     let is_nameless = |variable: &Term| matches!(variable, Term::Var(_, None));
     let text =
         term.map_variables(&mut |_, own| if is_nameless(own) { Term::Any } else { own.clone() }).to_string();
@@ -99,6 +104,9 @@ impl Environment {
         if let Term::Atom(name) = &asked.fact {
             if let Some(scene) = self.scenes(Some(name)).first() {
                 return Ok(scene.standing(ROOM));
+            }
+            if let Some(answer) = self.about_normative_board(name, &asked) {
+                return answer;
             }
             if let Some(item) = self.about_name(name, &asked) {
                 return Ok(item.tell(ROOM));

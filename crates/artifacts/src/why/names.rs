@@ -1,10 +1,10 @@
 //! Tells a misspelt name in a question from one that is merely not there yet.
 
-use obligo_logic::{Diagnostic, Sym, Term, nearest};
+use obligo_logic::{Diagnostic, Sym, Term, find_word, nearest};
 use obligo_org_spec::Sort;
 use rustc_hash::FxHashSet;
 
-use super::question::{Asked, FACTS, FORMS, Slot, is_letter, slots};
+use super::question::{Asked, FACTS, FORMS, JOINERS, Slot, slots};
 use super::scene::{Scene, names};
 use crate::Environment;
 use crate::environment::{Body, Kind};
@@ -41,11 +41,8 @@ impl Asked<'_> {
     /// An error at the first place where the question has a word.
     pub fn error(&self, word: &str, message: String) -> Diagnostic {
         let text = &self.source.text;
-        let is_whole =
-            |at: &usize| !text[..*at].ends_with(is_letter) && !text[at + word.len()..].starts_with(is_letter);
-        let start = text.match_indices(word).map(|(at, _)| at).find(is_whole);
         Diagnostic::error(message)
-            .at(&self.source, start.map_or(0..text.len(), |start| start..start + word.len()))
+            .at(&self.source, find_word(text, word, 0, JOINERS).unwrap_or(0..text.len()))
     }
 
     /// The error for a name or a predicate that nothing has.
@@ -82,6 +79,8 @@ impl Asked<'_> {
         for (slot, arg) in all.into_iter().filter(|(slot, arg)| !arg.is_variable() && *slot != Slot::Free) {
             let name = arg.to_name();
             let (what, known): (&str, Vec<Sym>) = match slot {
+                // Before a specification is opened, no name is known to be wrong.
+                Slot::Name(_) if environment.organisations.is_empty() => continue,
                 Slot::Name(sort) => {
                     let mut kinds = FxHashSet::default();
                     let distinct = scenes.iter().filter(|scene| {

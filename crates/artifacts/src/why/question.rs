@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use obligo_logic::{Diagnostic, Reader, Source, Sym, Term};
+use obligo_logic::{Diagnostic, Op, Reader, Source, Sym, Term};
 use obligo_org_spec::Sort;
 use rustc_hash::FxHashSet;
 
@@ -75,8 +75,11 @@ pub(super) struct Asked<'q> {
     pub boards: &'q FxHashSet<Sym>,
 }
 
-pub(super) fn is_letter(c: char) -> bool {
-    c.is_alphanumeric() || "_-.".contains(c)
+/// What a name in a trace may have beside letters and digits.
+pub(super) const JOINERS: &str = "_-.";
+
+fn is_letter(c: char) -> bool {
+    c.is_alphanumeric() || JOINERS.contains(c)
 }
 
 impl Question {
@@ -132,6 +135,9 @@ impl Question {
             .formula()
             .and_then(|fact| reader.finish().map(|()| fact))
             .map_err(|error| Diagnostic { help: error.help.clone().or(Some(FORMS.to_owned())), ..error })?;
+        // `GROUP.SCHEME` reads as an internal action.
+        let is_dotted = fact.op() == Some(Op::Action) && self.text.chars().all(is_letter);
+        let fact = if is_dotted { Sym::new(&self.text).into() } else { fact };
         if !fact.is_literal() {
             return Err(Diagnostic::error("this is not a question")
                 .at(&source, 0..source.text.len())
@@ -151,6 +157,7 @@ impl Question {
                 || self.boards.contains(&name)
                 || environment.has_board(&name)
                 || environment.is_agent(&name)
+                || environment.normative_parts(word, &self.boards).is_some()
                 || environment.organisations.values().any(in_spec)
         };
         let (fact, source) = self.parse(is_name)?;

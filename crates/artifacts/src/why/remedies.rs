@@ -59,7 +59,9 @@ impl<'e> Scene<'e> {
                     not(literal!("agent_committed", X, mission)),
                 ];
                 if owed.is_empty() {
-                    self.attempt(agent, &literal!("commitMission", mission), Some(who))
+                    let mut leads = self.unasked(agent, mission, &who);
+                    leads.extend(self.attempt(agent, &literal!("commitMission", mission), Some(who)));
+                    leads
                 } else {
                     owed
                 }
@@ -115,6 +117,13 @@ impl<'e> Scene<'e> {
                 let is_owed = |own: &Term| self.holds(&literal!("goal_owed", own));
                 match self.recovering(goal).iter().any(is_owed) {
                     true => recovery,
+                    false if recovery.is_empty() => Lead::any(
+                        [self.idle_policies(goal), vec![self.retry(goal), release]]
+                            .into_iter()
+                            .flatten()
+                            .collect(),
+                        false,
+                    ),
                     false => Lead::any(vec![recovery, self.retry(goal), release], false),
                 }
             }

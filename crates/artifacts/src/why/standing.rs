@@ -1,9 +1,10 @@
 //! How things stand with a board or an agent that a question names.
 
-use obligo_logic::{Sym, Term, atom, literal};
+use obligo_logic::{Diagnostic, Source, Sym, Term, atom, literal};
+use rustc_hash::FxHashSet;
 
 use super::goals::not;
-use super::leads::{Item, Lead, WIDTH};
+use super::leads::{Item, Lead, ROOM, WIDTH};
 use super::question::Asked;
 use super::scene::Scene;
 use super::{Explanation, count};
@@ -27,6 +28,39 @@ impl Environment {
             return Some(self.about_agent(name));
         }
         self.missing_board(name).filter(|item| item.line.since.is_some() || asked.boards.contains(name))
+    }
+
+    /// The two names in `GROUP.SCHEME`, if both are those of boards that are there, have been, or are `coming`.
+    pub(super) fn normative_parts(&self, name: &str, coming: &FxHashSet<Sym>) -> Option<[Sym; 2]> {
+        let is_board =
+            |name: &Sym| self.has_board(name) || coming.contains(name) || self.burial(name).is_some();
+        let mut all = name.match_indices('.').map(|(at, _)| [&name[..at], &name[at + 1..]].map(Sym::new));
+        all.find(|parts| parts.iter().all(is_board))
+    }
+
+    /// The normative board of a group and a scheme is there while the group is responsible for the scheme.
+    pub(super) fn about_normative_board(
+        &self,
+        name: &Sym,
+        asked: &Asked<'_>,
+    ) -> Option<Result<Explanation, Diagnostic>> {
+        let [group, scheme] = self.normative_parts(name.as_str(), asked.boards)?;
+        let fact = literal!("responsible", &group, &scheme);
+        let shown =
+            self.scenes(Some(&scheme)).into_iter().find(|own| own.kind() == Kind::Scheme && own.holds(&fact));
+        Some(match shown {
+            Some(scene) => Ok(Explanation {
+                because: vec![scene.standing(ROOM)],
+                ..Explanation::new(format!("`{name}` has the norms of `{scheme}` for `{group}`"))
+            }),
+            None => self
+                .about_fact(&Asked { source: Source::new("question", fact.to_string()), fact, ..*asked })
+                .map(|item| {
+                    Item::new(format!("there is no board `{name}` now"))
+                        .because(|| vec![item.lead()])
+                        .tell(ROOM)
+                }),
+        })
     }
 
     pub(super) fn missing_board(&self, name: &Sym) -> Option<Item<'_>> {

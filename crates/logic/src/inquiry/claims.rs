@@ -58,7 +58,10 @@ impl Inquiry<'_> {
             if state == State::Missing && inner.len() == MOST {
                 way.more += self.count(inside).saturating_sub(MOST);
             }
-            inner.into_iter().flat_map(|own| own.claims).for_each(|claim| way.add(claim));
+            let against = (state == State::Missing).then(|| part.written.clone());
+            for claim in inner.into_iter().flat_map(|own| own.claims) {
+                way.add(Claim { against: against.clone(), ..claim });
+            }
         }
         way
     }

@@ -71,6 +71,8 @@ pub struct Claim {
     pub tally: Option<Tally>,
     /// For a test, the facts that have given its variables their values.
     pub given: Vec<Claim>,
+    /// The negation, as it is written, that is false because of this claim.
+    pub against: Option<Term>,
 }
 
 /// The query of an aggregate such as `.count`.
@@ -113,7 +115,15 @@ pub struct Inquiry<'t>(pub &'t dyn Theory);
 impl Claim {
     /// A claim about a literal.
     pub fn new(formula: Term, holds: bool) -> Self {
-        Self { written: formula.clone(), formula, holds, fault: None, tally: None, given: Vec::new() }
+        Self {
+            written: formula.clone(),
+            formula,
+            holds,
+            fault: None,
+            tally: None,
+            given: Vec::new(),
+            against: None,
+        }
     }
 }
 

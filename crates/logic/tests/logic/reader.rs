@@ -89,3 +89,12 @@ fn errors() {
     });
     insta::assert_snapshot!(report.join("\n"));
 }
+
+#[test]
+fn a_word_is_not_found_inside_another() {
+    let find = |from, joiners| obligo_logic::find_word("bake_off(re-bake,bake)", "bake", from, joiners);
+    assert_eq!(
+        [find(0, ""), find(13, ""), find(0, "-"), find(99, "")],
+        [Some(12..16), Some(17..21), Some(17..21), None]
+    );
+}

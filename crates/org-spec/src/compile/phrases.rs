@@ -86,7 +86,7 @@ const PHRASES: &[(&str, Voice, Voice)] = &[
     ("goal_needs(G,X)", Mute, Mute),
     ("goal_ttf(G,X)", Mute, Mute),
     ("goal_quorum(G,X)", Mute, Mute),
-    ("goal_assigned(G)", Mute, Say("`{G}` is in no mission, or has `min=\"0\"`")),
+    ("goal_assigned(G)", Mute, Say("`{G}` is for no agent")),
     (
         "goal_argument(G,X,Y)",
         Say("argument {X} of `{G}` is `{Y}`"),

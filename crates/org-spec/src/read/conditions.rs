@@ -1,6 +1,6 @@
 //! Checks the formulas in `condition` and `when`.
 
-use obligo_logic::{Diagnostic, Reader, Source, Span, Term};
+use obligo_logic::{Diagnostic, Reader, Source, Term, find_word};
 use rustc_hash::FxHashSet;
 
 use super::findings::{Findings, list};
@@ -151,14 +151,8 @@ impl Condition {
     /// A warning at the first occurrence of a word from an offset on.
     fn warning(&self, message: String, word: &str, from: usize) -> Diagnostic {
         let Embedded { text, source, span } = &self.embedded;
-        let place =
-            find_word(text, word, from).map_or(span.clone(), |found| self.embedded.span_of(source, found));
+        let place = find_word(text, word, from, "")
+            .map_or(span.clone(), |found| self.embedded.span_of(source, found));
         Diagnostic::warning(message).at(source, place)
     }
-}
-
-fn find_word(text: &str, word: &str, from: usize) -> Option<Span> {
-    let in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let mut places = text.get(from..)?.match_indices(word).map(|(at, _)| from + at..from + at + word.len());
-    places.find(|place| !text[..place.start].ends_with(in_word) && !text[place.end..].starts_with(in_word))
 }

@@ -84,16 +84,21 @@ impl Run {
     }
 
     /// Leaves out steps, other than the first `kept`, until none can go without the end ceasing to show it.
-    /// A goal that fails or is released is achieved instead, where that does as well.
+    /// A goal that fails or is released is achieved instead, where that does as well. It ends early once
+    /// `may_go_on` does not hold.
     pub fn minimise(
         &mut self,
         explorer: &mut Explorer<'_>,
         kept: usize,
+        may_go_on: &mut dyn FnMut() -> bool,
         shows: &dyn Fn(&mut Explorer<'_>, &State) -> bool,
     ) {
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for at in (kept..self.len()).rev() {
+                if !may_go_on() {
+                    return;
+                }
                 let class = &explorer.model.classes[self.steps[at].0.class];
                 let achieved = matches!(class.act, Act::Fail | Act::Release)
                     .then(|| literal!("goalAchieved", &class.object));

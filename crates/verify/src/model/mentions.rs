@@ -112,7 +112,9 @@ impl Walk<'_> {
             }
             _ => {}
         }
-        let Ok(formula) = solver.quoted(&part.formula, part.base) else { return self.go(solver, rest, seeks) };
+        let Ok(formula) = solver.quoted(&part.formula, part.base) else {
+            return self.go(solver, rest, seeks);
+        };
         let (is_static, open) = (self.is_static(&formula, &mut Vec::new()), variables(&formula));
         if is_static && open.is_empty() {
             return !is_false(solver, &formula) && self.go(solver, rest, seeks);
@@ -163,10 +165,13 @@ impl Walk<'_> {
             (Some(Op::Literal), _) => return self.note(solver, self.mishaps(formula, *negated), rest),
             _ => formula.visit_inner_queries(&mut |query| {
                 // More solutions may work for an aggregate, against it, or both.
-                let signs: IndexSet<bool> = self.mishaps(formula, *negated).iter().map(|own| own.negated).collect();
-                let within: IndexSet<bool> = self.mishaps(query, false).iter().map(|own| own.negated).collect();
+                let signs: IndexSet<bool> =
+                    self.mishaps(formula, *negated).iter().map(|own| own.negated).collect();
+                let within: IndexSet<bool> =
+                    self.mishaps(query, false).iter().map(|own| own.negated).collect();
                 let is_possible = |sign: &bool| within.iter().all(|own| signs.contains(&(own != sign)));
-                queries.extend([false, true].into_iter().filter(is_possible).map(|sign| (query.clone(), sign)));
+                queries
+                    .extend([false, true].into_iter().filter(is_possible).map(|sign| (query.clone(), sign)));
             }),
         }
         let outside = std::mem::take(&mut self.found);
@@ -192,7 +197,9 @@ fn is_false(solver: &mut Solver<'_>, test: &Term) -> bool {
 /// Whether a part that cannot change loses no solution if some of its variables have no value yet.
 fn gives_values(part: &Term) -> bool {
     match (part.op(), part.shape()) {
-        (Some(Op::Compare(Compare::Unify) | Op::Literal), (_, args)) => !args.iter().any(Term::has_expression),
+        (Some(Op::Compare(Compare::Unify) | Op::Literal), (_, args)) => {
+            !args.iter().any(Term::has_expression)
+        }
         (Some(Op::Builtin(_)), (".member", [item, list])) => !item.has_expression() && list.is_constant(),
         _ => false,
     }

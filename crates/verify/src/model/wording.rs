@@ -9,8 +9,8 @@ use obligo_org_spec::Embedded;
 
 use super::Subject;
 use super::mentions::mentions;
-use super::rules::Rules;
 use super::patterns::{goal_aims, obligation, outcome, overlap};
+use super::rules::Rules;
 
 /// The built-ins that give the same answer whichever agent is which.
 const IMPARTIAL: [&str; 6] = [".member", ".count", ".length", ".findall", ".ground", ".empty"];
@@ -81,7 +81,9 @@ impl Wording {
         flows.extend(norms().map(|norm| flow_of(norm)));
         formulas.extend(norms().flat_map(|norm| formulas_of(norm)));
         // An aim or a deadline may read a report on its own.
-        flows.extend(norms().flat_map(|norm| formulas_of(norm).into_iter().filter(|own| *own != norm.condition)));
+        flows.extend(
+            norms().flat_map(|norm| formulas_of(norm).into_iter().filter(|own| *own != norm.condition)),
+        );
         let mut clauses = Vec::new();
         for text in &organisation.spec.npl_norms {
             let Ok(own) = Scope::parse(&Source::new("", format!("scope own {{ {}\n}}", text.text))) else {

@@ -132,7 +132,9 @@ fn a_comparison_that_turns_often() {
 #[test]
 fn several_values_in_one_comparison() {
     let pair = |tests: &[&str]| {
-        gap(&handled_when(tests).replace("degrees(D)", "degrees(X,Y)").replace(r#"arity="1""#, r#"arity="2""#))
+        gap(&handled_when(tests)
+            .replace("degrees(D)", "degrees(X,Y)")
+            .replace(r#"arity="1""#, r#"arity="2""#))
     };
     assert_eq!(pair(&["X * Y \\== 391", "X < 2", "Y < 2", "X > Y"]).as_deref(), Some("17,23"));
     assert_eq!(pair(&["X < Y", "Y <= X"]), None);
@@ -168,7 +170,11 @@ fn values_that_cannot_be_covered_are_no_pass() {
     for (test, named) in cases {
         let report = checked(&handled_when(&[&test.replace('"', "&#34;")]).replace("&amp;#34;", "&#34;"));
         let scheme = &report.schemes[0];
-        assert_eq!((report.verdict(), scheme.ending), (Verdict::GaveUp, Ending::Bound(Bound::Values)), "{test}");
+        assert_eq!(
+            (report.verdict(), scheme.ending),
+            (Verdict::GaveUp, Ending::Bound(Bound::Values)),
+            "{test}"
+        );
         assert!(scheme.obstacle.as_ref().unwrap().contains(named), "{:?}", scheme.obstacle);
     }
 }

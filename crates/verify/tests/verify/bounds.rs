@@ -52,3 +52,16 @@ fn a_violation_that_is_found_before_the_bound_counts() {
     assert_eq!(found.schemes[0].ending, Ending::Bound(Bound::States(300)));
     assert_eq!(kinds(&found), [(Check::Exceptions, true), (Check::Completion, true)]);
 }
+
+#[test]
+fn the_caller_can_stop_the_cutting_down_of_a_run() {
+    let organisation = organisation(&bakery(&[(r#"<goal id="relight"/>"#, "")]));
+    let mut calls = 0;
+    let found = verify(&organisation, &Options::default(), &mut |_| {
+        calls += 1;
+        false
+    });
+    let found = found.unwrap();
+    assert_eq!((calls, found.verdict(), found.schemes[0].ending), (1, Verdict::Violated, Ending::Complete));
+    assert!(found.findings[0].diagnostic.help.as_ref().unwrap().contains("the time was up"));
+}

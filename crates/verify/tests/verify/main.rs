@@ -3,6 +3,7 @@
 
 mod arguments;
 mod bounds;
+mod causes;
 mod deadlines;
 mod faults;
 mod generate;

@@ -20,7 +20,8 @@ impl Findings {
             let mut cover = Cover::new(&tests, marks.len());
             let leaves = tests.iter().flat_map(|test| &test.sides).flat_map(Value::leaves);
             let has_fraction = leaves.filter_map(Value::number).any(|own| own.fract() != 0.0);
-            let mut outcome = cover.search(true).and_then(|()| if has_fraction { cover.search(false) } else { Ok(()) });
+            let mut outcome =
+                cover.search(true).and_then(|()| if has_fraction { cover.search(false) } else { Ok(()) });
             for test in tests.iter().filter(|test| !test.is_plain()) {
                 if let [Value::Unknown(a, _), Value::Unknown(b, _)] = test.sides {
                     // They may be names too, and then the order of two is not covered.
@@ -45,9 +46,10 @@ impl Findings {
         for (at, unknown) in self.unknowns.iter().enumerate().rev() {
             let mut own = std::mem::take(&mut marks[at]);
             for (form, first) in &unknown.forms {
-                let all = values[*first..first + form.1].iter().fold(vec![Vec::new()], |all, part: &Vec<Term>| {
-                    super::extended(&all, part).take(MOST + 1).collect()
-                });
+                let all =
+                    values[*first..first + form.1].iter().fold(vec![Vec::new()], |all, part: &Vec<Term>| {
+                        super::extended(&all, part).take(MOST + 1).collect()
+                    });
                 own.extend(all.into_iter().map(|items| build(form, items)));
             }
             values[at] = with_neighbours(own, &witnesses[at]);
@@ -61,7 +63,9 @@ fn linked(tests: &[Test]) -> Vec<(IndexSet<usize>, Vec<&Test>)> {
     let mut groups: Vec<(IndexSet<usize>, Vec<&Test>)> = Vec::new();
     for test in tests {
         let (mut members, mut own) = (IndexSet::from_iter(test.unknowns()), Vec::new());
-        for (others, tests) in groups.extract_if(.., |(others, _)| test.unknowns().any(|at| others.contains(&at))) {
+        for (others, tests) in
+            groups.extract_if(.., |(others, _)| test.unknowns().any(|at| others.contains(&at)))
+        {
             members.extend(others);
             own.extend(tests);
         }

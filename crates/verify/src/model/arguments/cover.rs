@@ -91,7 +91,8 @@ impl<'t> Cover<'t> {
             }
             outcome
         };
-        count <= self.seen.len().min(MOST_OUTCOMES) && (0..count).all(|at| self.seen.contains(&combination(at)))
+        count <= self.seen.len().min(MOST_OUTCOMES)
+            && (0..count).all(|at| self.seen.contains(&combination(at)))
     }
 }
 
@@ -103,14 +104,17 @@ fn outcomes(family: &Family<'_>, region: &[Range]) -> Vec<Outcome> {
     let mut all: Vec<Outcome> = if first[1].number().is_some() {
         let marks = || family.iter().filter_map(|test| test.sides[1].number());
         let inside = marks().flat_map(|mark| [mark, a.above(mark)]).filter(|own| a.has(*own));
-        let at = |value| family.iter().zip(marks()).map(|(test, mark)| test.how.admits(order(value, mark))).collect();
+        let at = |value| {
+            family.iter().zip(marks()).map(|(test, mark)| test.how.admits(order(value, mark))).collect()
+        };
         inside.chain([a.low, a.high]).map(at).collect()
     } else {
         let is_told = [a, b].iter().all(|own| own.is_point() || own.is_finite());
         let possible = order(a.low, b.high)..=order(a.high, b.low);
         let orders = [Ordering::Less, Ordering::Equal, Ordering::Greater].into_iter();
         let at = |order: Ordering| {
-            let holds = |test: &&Test| test.how.admits(if test.sides == *first { order } else { order.reverse() });
+            let holds =
+                |test: &&Test| test.how.admits(if test.sides == *first { order } else { order.reverse() });
             family.iter().map(holds).collect()
         };
         orders.filter(|own| !is_told || possible.contains(own)).map(at).collect()
@@ -123,7 +127,8 @@ fn outcomes(family: &Family<'_>, region: &[Range]) -> Vec<Outcome> {
 /// The number of a range that is nearest to zero, among those with the fewest decimals.
 fn plainest(range: Range) -> f64 {
     let nearest = 0.0_f64.clamp(range.low, range.high);
-    let rounded = |digits| (nearest.abs() * 10_f64.powi(digits)).ceil().copysign(nearest) / 10_f64.powi(digits);
+    let rounded =
+        |digits| (nearest.abs() * 10_f64.powi(digits)).ceil().copysign(nearest) / 10_f64.powi(digits);
     (0..16).map(rounded).find(|own| range.has(*own)).unwrap_or(nearest)
 }
 

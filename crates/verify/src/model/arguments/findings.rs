@@ -92,12 +92,15 @@ impl Findings {
             (Structure(form, a), Structure(other, b)) => {
                 return form == other && a.iter().zip(b).all(|(a, b)| self.unify(a, b, slots));
             }
-            (Unknown(at, mention), Structure(form, items)) | (Structure(form, items), Unknown(at, mention)) => {
+            (Unknown(at, mention), Structure(form, items))
+            | (Structure(form, items), Unknown(at, mention)) => {
                 let mut parts = (self.parts(*at, form)..).zip(items);
                 return parts.all(|(part, item)| self.unify(&Unknown(part, *mention), item, slots));
             }
             (Whole, Whole) => self.give_up(),
-            (own @ (Whole | Foreign), other) | (other, own @ (Whole | Foreign)) => self.fill(other, own, slots),
+            (own @ (Whole | Foreign), other) | (other, own @ (Whole | Foreign)) => {
+                self.fill(other, own, slots)
+            }
             (a @ (Applied(..) | Structure(..)), b) | (a, b @ Applied(..))
                 if !a.has_unknown() && !b.has_unknown() =>
             {
@@ -121,7 +124,12 @@ impl Findings {
     fn test(&mut self, how: Compare, a: &Value, b: &Value) {
         use Compare::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
         if !a.has_unknown() && b.has_unknown() {
-            let mirrored = [(Less, Greater), (Greater, Less), (LessOrEqual, GreaterOrEqual), (GreaterOrEqual, LessOrEqual)];
+            let mirrored = [
+                (Less, Greater),
+                (Greater, Less),
+                (LessOrEqual, GreaterOrEqual),
+                (GreaterOrEqual, LessOrEqual),
+            ];
             return self.test(mirrored.iter().find(|own| own.0 == how).map_or(how, |own| own.1), b, a);
         }
         let sides = [a.clone(), b.clone()];

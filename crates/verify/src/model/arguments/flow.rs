@@ -64,7 +64,8 @@ impl Flow<'_> {
         match formula.op() {
             Some(Op::And) => {
                 return formula.conjuncts().into_iter().fold(vec![slots], |all, part| {
-                    let mut next: Vec<_> = all.into_iter().flat_map(|own| self.formula(part, base, own)).collect();
+                    let mut next: Vec<_> =
+                        all.into_iter().flat_map(|own| self.formula(part, base, own)).collect();
                     next.dedup();
                     next
                 });
@@ -105,7 +106,8 @@ impl Flow<'_> {
             (_, ".length", [Value::Whole, _]) => found.meet_foreign(&args[1..], &mut slots),
             (_, ".ground" | ".empty", [Value::Whole]) | (_, ".ground", _) => {}
             (_, name, [Value::Unknown(at, _)]) if KINDS.contains(&name) => {
-                let kinds = [0.0.into(), Term::string("text"), atom!("name"), Term::Nil, literal!("name", 0.0)];
+                let kinds =
+                    [0.0.into(), Term::string("text"), atom!("name"), Term::Nil, literal!("name", 0.0)];
                 kinds.into_iter().for_each(|own| found.note_constant(*at, own));
             }
             _ => found.meet_foreign(&args, &mut slots),
@@ -173,7 +175,8 @@ impl Flow<'_> {
             }
             first += *arity as usize;
         }
-        let mut all = |terms: Vec<&Term>| Vec::from_iter(terms.iter().map(|own| self.value(own, base, slots)));
+        let mut all =
+            |terms: Vec<&Term>| Vec::from_iter(terms.iter().map(|own| self.value(own, base, slots)));
         match term {
             Term::Var(slot, _) => Value::Free(base + *slot as usize),
             Term::Any => {
@@ -187,7 +190,9 @@ impl Flow<'_> {
                 Value::Structure((term.name().cloned(), term.args().len()), all(term.args().iter().collect()))
             }
             _ if term.inner_query().is_some() => Value::Applied(Term::Any, self.values(term, base, slots)),
-            Term::List(..) | Term::Compound(_) => Value::Applied(term.clone(), all(term.children().collect())),
+            Term::List(..) | Term::Compound(_) => {
+                Value::Applied(term.clone(), all(term.children().collect()))
+            }
             _ => Value::Known(term.clone()),
         }
     }

@@ -54,5 +54,7 @@ pub(super) fn lists(report: &Report, formulas: &[Term], rules: &Rules) -> Option
 
 /// Each tuple with each value after it.
 fn extended(tuples: &[Vec<Term>], values: &[Term]) -> impl Iterator<Item = Vec<Term>> {
-    tuples.iter().flat_map(move |tuple| values.iter().map(move |value| [tuple, std::slice::from_ref(value)].concat()))
+    tuples
+        .iter()
+        .flat_map(move |tuple| values.iter().map(move |value| [tuple, std::slice::from_ref(value)].concat()))
 }

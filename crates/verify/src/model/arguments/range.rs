@@ -71,7 +71,10 @@ impl Range {
         }
         // What only rises or only falls with each operand is least and greatest at their ends.
         let ends = |a: Self, is_whole: bool| {
-            Self::around(&[at(a.low, b.low), at(a.low, b.high), at(a.high, b.low), at(a.high, b.high)], is_whole)
+            Self::around(
+                &[at(a.low, b.low), at(a.low, b.high), at(a.high, b.low), at(a.high, b.high)],
+                is_whole,
+            )
         };
         let is_whole = a.is_whole && b.is_whole;
         match (term.op(), term.shape().0) {

@@ -81,12 +81,7 @@ impl Use {
         // Values from two places may come from two reports, each of which fails the other's comparisons.
         let is_one_report = occurrences == 1 && passed_on.is_empty();
         comparisons.iter_mut().for_each(|own| own.is_required &= is_one_report);
-        (!places.is_empty()).then_some(Self {
-            width: formula.width(),
-            places,
-            comparisons,
-            passed_on,
-        })
+        (!places.is_empty()).then_some(Self { width: formula.width(), places, comparisons, passed_on })
     }
 
     /// All that the formula can tell of the first values of a report; `None` if they do nothing for it.

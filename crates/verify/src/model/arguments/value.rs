@@ -67,7 +67,9 @@ impl Value {
     }
 
     pub fn unknowns(&self) -> impl Iterator<Item = usize> {
-        self.leaves().into_iter().filter_map(|own| if let Self::Unknown(at, _) = own { Some(*at) } else { None })
+        self.leaves()
+            .into_iter()
+            .filter_map(|own| if let Self::Unknown(at, _) = own { Some(*at) } else { None })
     }
 
     pub fn has_unknown(&self) -> bool {
@@ -93,7 +95,9 @@ impl Value {
     pub fn term(&self) -> Option<Term> {
         match self {
             Self::Known(term) => Some(term.clone()),
-            Self::Structure(form, items) => Some(build(form, items.iter().map(Self::term).collect::<Option<_>>()?)),
+            Self::Structure(form, items) => {
+                Some(build(form, items.iter().map(Self::term).collect::<Option<_>>()?))
+            }
             _ => None,
         }
     }
@@ -107,7 +111,8 @@ impl Value {
             Self::Applied(term, operands) => {
                 let operands = all(operands);
                 let known: Option<Vec<Term>> = operands.iter().map(Self::term).collect();
-                let value = known.and_then(|known| apply(term, known)).filter(|own| own.children().count() == 0);
+                let value =
+                    known.and_then(|known| apply(term, known)).filter(|own| own.children().count() == 0);
                 value.map_or_else(|| Self::Applied(term.clone(), operands), Self::Known)
             }
             _ => self.clone(),

@@ -53,11 +53,13 @@ impl Cycle<'_> {
         let step =
             top.and_then(|top| Some((top, top.plan.get(&self.program.plans).steps.get(top.at as usize)?)));
         let code = step.map_or(atom!("no_code"), |(top, step)| without_variables(&top.show(&step.term, 0)));
-        let mut usual = vec![
-            literal!("error", &cause.error),
-            literal!("error_msg", Term::string(&cause.message)),
-            literal!("code", code),
-        ];
+        let mut usual = Vec::with_capacity(5);
+        usual.push(literal!("error", &cause.error));
+        // A failed operation has brought its own.
+        if !cause.notes.iter().any(|own| own.name() == Some(&sym!("error_msg"))) {
+            usual.push(literal!("error_msg", Term::string(&cause.message)));
+        }
+        usual.push(literal!("code", code));
         let origin = step.and_then(|(top, _)| top.plan.get(&self.program.plans).origin_of_compared(top.at));
         if let Some(place) = origin.or_else(|| report::place(self.program, &intention)) {
             usual.extend([

@@ -139,8 +139,8 @@ impl Environment {
             }
             Err(mut failure) => {
                 self.roll_back();
-                if let Some(reason) = failure.norm() {
-                    self.signal(id, None, &literal!("normFailure", literal!("fail", reason)));
+                if let Some(reason) = failure.reason.as_ref().filter(|_| failure.norm().is_some()) {
+                    self.signal(id, None, &literal!("normFailure", &reason.args()[0]));
                     let called = operation(kind, written).map_or("", |own| own.refusal);
                     failure.message =
                         called.replace("{}", &written.args().first().map(Term::text).unwrap_or_default());

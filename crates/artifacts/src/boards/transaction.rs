@@ -92,9 +92,14 @@ impl Environment {
 
     /// Lets the board's norms judge an operation.
     pub(super) fn judge(&mut self, id: Id, operation: &Term) -> Result<(), Failure> {
-        operation.name().map_or(Ok(()), |name| self.judge_with(id, name, operation.args()))
+        let Some(name) = operation.name() else { return Ok(()) };
+        let (engine, work) = self.open(id, true)?;
+        engine.attempt_with(work, name, operation.args()).map_err(|refusal| {
+            Refused::failure(refusal, id, Ground::Attempt(operation.clone()), &work.events)
+        })
     }
 
+    /// The same for an operation that is put together only if it is refused.
     pub(super) fn judge_with(&mut self, id: Id, name: &Sym, args: &[Term]) -> Result<(), Failure> {
         let (engine, work) = self.open(id, true)?;
         let attempt = || Ground::Attempt(Term::literal(name.clone(), args.iter().cloned()));

@@ -95,6 +95,7 @@ impl Condition {
             let warning = self.warning(message, name, from);
             let forms = VOCABULARY.iter().filter(|(known, _)| *known == name);
             let forms: Vec<String> = forms.map(|(_, it)| format!("{name}({})", it.join(","))).collect();
+            findings.undefined.extend(warning.place.clone().map(|place| (name.to_owned(), place)));
             if forms.is_empty() {
                 let help =
                     "a policy reads the facts of its scheme, such as `failed(S,G)` or `raised(E,Argument)`";

@@ -55,6 +55,8 @@ impl Mention {
 #[derive(Default)]
 pub(super) struct Findings {
     pub diagnostics: Vec<Diagnostic>,
+    /// The predicates of policies that are not the scheme's, each with the place of its warning.
+    pub undefined: Vec<(String, (std::sync::Arc<obligo_logic::Source>, obligo_logic::Span))>,
     pub declarations: Vec<Declaration>,
     comparisons: usize,
 }

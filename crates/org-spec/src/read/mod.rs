@@ -62,6 +62,12 @@ pub fn read(source: &Arc<Source>, files: &dyn Files) -> (Option<Spec>, Vec<Diagn
         };
         reader.roles.resolve(&mut spec, findings);
         reader.norms.resolve(&mut spec, findings);
+        // What `<npl-norms>` has is checked with the compiled program.
+        for (name, place) in std::mem::take(&mut findings.undefined) {
+            if spec.npl_norms.iter().any(|own| obligo_logic::find_word(&own.text, &name, 0, "").is_some()) {
+                findings.diagnostics.retain(|own| own.is_error() || own.place.as_ref() != Some(&place));
+            }
+        }
         spec
     });
     let mut diagnostics = reader.findings.diagnostics;

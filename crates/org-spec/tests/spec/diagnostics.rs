@@ -141,3 +141,11 @@ fn faulty_includes() {
     let (a, b) = (including("a", &["b.xml", "lost.xml"]), including("b", &["a.xml"]));
     assert_snapshot!(render(&read_files(&[("a.xml", &a), ("b.xml", &b)]).1));
 }
+
+#[test]
+fn a_policy_may_call_a_rule_of_the_specification() {
+    let call = ("raised(frost,degrees(D)) &amp; D &lt; 0", "raised(frost,degrees(D)) &amp; icy(D)");
+    assert!(mistakes(&[call]).contains("nothing defines `icy/1`"));
+    let rule = ("</normative-spec", "<npl-norms>icy(D) :- 0 > D.</npl-norms></normative-spec");
+    assert!(!mistakes(&[call, rule]).contains("icy"));
+}

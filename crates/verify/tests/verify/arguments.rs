@@ -110,7 +110,7 @@ fn a_value_that_is_taken_apart() {
 
 #[test]
 fn a_comparison_that_turns_often() {
-    let cases: [(&[&str], Option<&str>); 12] = [
+    let cases: [(&[&str], Option<&str>); 13] = [
         (&["D mod 1000 \\== 777"], Some("777")),
         (&["D mod 7 \\== 3", "D mod 11 \\== 5", "D mod 13 \\== 9"], Some("269")),
         (&["D mod 7 \\== 3", "D < 5000"], Some("5001")),
@@ -118,6 +118,7 @@ fn a_comparison_that_turns_often() {
         (&["D mod 2 == 0", "D mod 2 == 1"], Some("-1")),
         (&["not .member(D mod 100, [41, 43])"], Some("41")),
         (&["D - math.floor(D / 60) * 60 \\== 37"], Some("37")),
+        (&["D >= math.abs(D)", "math.abs(D) \\== 16"], Some("-16")),
         (&["D * 2 < 5", "D * 2 > 5"], Some("2.5")),
         (&["D mod 7 == 3", "D mod 7 \\== 3"], None),
         (&["D mod 7 <= 3", "D mod 7 >= 4"], None),
@@ -150,6 +151,8 @@ fn a_comparison_in_a_rule() {
         ("fixable(D) :- D \\== 61.", "raised(noFire,degrees(D)) &amp; E = D &amp; fixable(E)"),
         ("fixable :- raised(noFire,degrees(D)) & D \\== 61.", "fixable"),
         ("fixable(degrees(D)) :- D \\== 61.", "raised(noFire,A) &amp; fixable(A)"),
+        ("heat(D) :- raised(noFire,degrees(D)).", "heat(T) &amp; T \\== 61"),
+        ("same(X,X).", "raised(noFire,degrees(D)) &amp; E = D &amp; same(E,F) &amp; F \\== 61"),
         ("limit(122).", "raised(noFire,degrees(D)) &amp; limit(L) &amp; D * 2 \\== L"),
     ];
     for (rules, when) in cases {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::range::Range;
 use super::value::{Test, Value};
+use crate::IndexSet;
 
 /// How far from zero the numbers go that are covered.
 const REACH: f64 = 1e15;
@@ -53,11 +54,7 @@ impl<'t> Cover<'t> {
         let mut regions = vec![vec![Range { low: -REACH, high: REACH, is_whole }; self.unknowns]];
         let mut rounds = 0;
         while let Some(mut region) = regions.pop() {
-            let sample: Vec<Range> = region.iter().map(|own| Range::point(plainest(*own))).collect();
-            let outcome = self.families.iter().flat_map(|family| outcomes(family, &sample)).flatten();
-            if self.seen.insert(outcome.collect()) {
-                self.witnesses.push(sample.iter().map(|own| own.low).collect());
-            }
+            self.try_at(region.iter().map(|own| plainest(*own)).collect());
             let each: Vec<_> = self.families.iter().map(|family| outcomes(family, &region)).collect();
             if self.has_all(&each) {
                 continue;
@@ -66,11 +63,13 @@ impl<'t> Cover<'t> {
             let open: Vec<&Test> = open.map(|(family, _)| family[0]).collect();
             let width = |at: &usize| region[*at].high - region[*at].low;
             let unknowns = open.iter().flat_map(|test| test.unknowns()).filter(|at| width(at) > 0.0);
-            let Some(widest) = unknowns.min_by(|a, b| width(b).total_cmp(&width(a))) else { continue };
             rounds += 1;
-            if rounds > PATIENCE {
-                return Err(open.iter().find(|test| !test.is_plain()).unwrap_or(&open[0]));
-            }
+            let widest = unknowns.min_by(|a, b| width(b).total_cmp(&width(a)));
+            let Some(widest) = widest.filter(|_| rounds <= PATIENCE) else {
+                self.try_near_zero();
+                let tests = open.iter().chain(self.families.iter().flatten());
+                return tests.min_by_key(|test| test.is_plain()).map_or(Ok(()), |test| Err(test));
+            };
             let sides = open.iter().flat_map(|test| &test.sides);
             for half in halves(one_period(region[widest], period(sides, widest))) {
                 region[widest] = half;
@@ -78,6 +77,30 @@ impl<'t> Cover<'t> {
             }
         }
         Ok(())
+    }
+
+    fn try_at(&mut self, numbers: Vec<f64>) {
+        let point: Vec<Range> = numbers.iter().copied().map(Range::point).collect();
+        let outcome = self.families.iter().flat_map(|family| outcomes(family, &point)).flatten();
+        if self.seen.insert(outcome.collect()) {
+            self.witnesses.push(numbers);
+        }
+    }
+
+    /// A region that cannot be settled may have kept the search from plain witnesses elsewhere.
+    fn try_near_zero(&mut self) {
+        let varied: IndexSet<usize> =
+            self.families.iter().flatten().flat_map(|test| test.unknowns()).collect();
+        let side = (PATIENCE as f64).powf(1.0 / varied.len() as f64).ceil() as usize;
+        for mut code in 0..PATIENCE {
+            let mut numbers = vec![0.0; self.unknowns];
+            for at in &varied {
+                let (size, sign) =
+                    ((code % side).div_ceil(2), if (code % side).is_multiple_of(2) { -1.0 } else { 1.0 });
+                (numbers[*at], code) = (size as f64 * sign, code / side);
+            }
+            self.try_at(numbers);
+        }
     }
 
     /// Whether every combination of the families' outcomes has its witness.

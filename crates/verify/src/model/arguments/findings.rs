@@ -12,12 +12,12 @@ pub(super) struct Findings {
     /// The values of the report, and then their parts.
     pub unknowns: Vec<Unknown>,
     pub tests: Vec<Test>,
-    /// For each value of the report, whether a rule or a built-in tests it.
+    /// For each value of the report, whether a rule or a built-in gets it.
     pub is_passed_on: Vec<bool>,
     /// The first part of a formula that does with a value what cannot be followed.
     pub obstacle: Option<Term>,
-    /// The part of a formula that is being followed, and whether its tests are those of a rule or a built-in.
-    place: (Term, bool),
+    /// The part of a formula that is being followed.
+    pub place: Term,
 }
 
 impl Findings {
@@ -26,30 +26,23 @@ impl Findings {
         Self { unknowns, is_passed_on: vec![false; values], ..Self::default() }
     }
 
-    pub fn enter(&mut self, part: &Term, is_indirect: bool) {
-        self.place = (part.clone(), is_indirect);
-    }
-
-    pub fn place(&self) -> Term {
-        self.place.0.clone()
-    }
-
     pub fn give_up(&mut self) {
-        self.obstacle.get_or_insert_with(|| self.place.0.clone());
+        self.obstacle.get_or_insert_with(|| self.place.clone());
     }
 
-    fn touch(&mut self, at: usize) {
-        self.is_passed_on[self.unknowns[at].position] |= self.place.1;
+    /// The unknowns in these values go where the formula's own comparisons do not show them.
+    pub fn pass_on(&mut self, values: &[Value]) {
+        for at in values.iter().flat_map(Value::unknowns) {
+            self.is_passed_on[self.unknowns[at].position] = true;
+        }
     }
 
     pub fn note_constant(&mut self, at: usize, constant: Term) {
-        self.touch(at);
         self.unknowns[at].constants.push(constant);
     }
 
     /// The position of the first part of an unknown that has a form.
     fn parts(&mut self, at: usize, form: &Form) -> usize {
-        self.touch(at);
         if let Some((_, first)) = self.unknowns[at].forms.iter().find(|(own, _)| own == form) {
             return *first;
         }
@@ -146,10 +139,9 @@ impl Findings {
         }
         match b {
             _ if a.is_arithmetic() && b.is_arithmetic() && !is_of_two => {
-                sides.iter().flat_map(Value::unknowns).for_each(|at| self.touch(at));
                 let sides = sides.each_ref().map(without_mentions);
                 if !self.tests.iter().any(|own| own.how == how && own.sides == sides) {
-                    self.tests.push(Test { how, sides, written: self.place() });
+                    self.tests.push(Test { how, sides, written: self.place.clone() });
                 }
             }
             Value::Known(_) if how == Equal && a.is_arithmetic() && !is_of_two => {}

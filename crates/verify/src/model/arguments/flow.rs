@@ -77,7 +77,7 @@ impl Flow<'_> {
             }
             _ => {}
         }
-        self.found.enter(formula, !self.callers.is_empty() || !matches!(formula.op(), Some(Op::Compare(_))));
+        self.found.place = formula.clone();
         self.steps += 1;
         if self.steps > PATIENCE {
             self.found.give_up();
@@ -86,6 +86,9 @@ impl Flow<'_> {
         let mut args = self.values(formula, base, &mut slots);
         args.iter_mut().for_each(|arg| *arg = arg.resolved(&slots));
         let found = &mut self.found;
+        if !matches!(formula.op(), Some(Op::Compare(_))) {
+            found.pass_on(&args);
+        }
         match (formula.op(), formula.shape().0, &args[..]) {
             (Some(Op::Compare(Compare::Unify)), _, [a, b]) => {
                 return Vec::from_iter(found.unify(a, b, &mut slots).then_some(slots));
@@ -123,13 +126,13 @@ impl Flow<'_> {
             for clause in rules.of(literal) {
                 let (base, mut own) = (slots.len(), slots.clone());
                 own.resize(base + clause.width(), None);
-                self.found.enter(literal, true);
+                self.found.place = literal.clone();
                 let head = self.values(clause.head(), base, &mut own);
                 if head.iter().zip(args).all(|(a, b)| self.found.unify(a, b, &mut own)) {
                     all.extend(self.formula(&body(clause), base, own));
                 }
             }
-            self.found.enter(literal, true);
+            self.found.place = literal.clone();
             if self.callers.pop().is_some_and(|(_, is_recursive)| is_recursive) && self.mentions > mentions {
                 self.found.give_up();
             }
@@ -149,9 +152,9 @@ impl Flow<'_> {
         let Some(query) = term.inner_query() else {
             return term.args().iter().map(|arg| self.value(arg, base, slots)).collect();
         };
-        let outer = self.found.place();
+        let outer = self.found.place.clone();
         let solutions = self.formula(query, base, slots.clone());
-        self.found.enter(&outer, true);
+        self.found.place = outer;
         let others = || term.args().iter().filter(|arg| !std::ptr::eq(*arg, query));
         for mut inside in solutions {
             let collected: Vec<_> = others().map(|arg| self.value(arg, base, &mut inside)).collect();
@@ -169,6 +172,7 @@ impl Flow<'_> {
                 self.mentions += 1;
                 let mention = self.mentions;
                 for (position, own) in (first..).zip(self.values(term, base, slots)) {
+                    self.found.is_passed_on[position] |= !self.callers.is_empty();
                     self.found.unify(&own, &Value::Unknown(position, mention), slots);
                 }
                 return Value::Foreign;

@@ -181,3 +181,9 @@ fn values_that_cannot_be_covered_are_no_pass() {
         assert!(scheme.obstacle.as_ref().unwrap().contains(named), "{:?}", scheme.obstacle);
     }
 }
+
+#[test]
+fn a_test_of_another_report_is_no_obstacle() {
+    let other = "not (raised(_,flour(F)) & F < 2) & not (raised(_,_,[salt(S)]) & S < 2)";
+    assert_eq!(gap(&handled_when(&[other])), None);
+}

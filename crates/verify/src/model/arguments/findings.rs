@@ -91,6 +91,13 @@ impl Findings {
                 return parts.all(|(part, item)| self.unify(&Unknown(part, *mention), item, slots));
             }
             (Whole, Whole) => self.give_up(),
+            (Whole, Structure((None, _), items)) | (Structure((None, _), items), Whole) => {
+                return items.iter().all(|item| self.unify(item, &Whole, slots));
+            }
+            // It has the name of none of this report's arguments, so it is another's.
+            (Whole, other @ Structure(..)) | (other @ Structure(..), Whole) => {
+                self.fill(other, &Foreign, slots)
+            }
             (own @ (Whole | Foreign), other) | (other, own @ (Whole | Foreign)) => {
                 self.fill(other, own, slots)
             }

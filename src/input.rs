@@ -139,6 +139,18 @@ pub fn project(path: &Path, command: &str, settings: &Settings) -> Result<Opened
     Ok((project, files, findings))
 }
 
+/// As [`project`], for a run that listens, which may also be of a bare specification.
+pub fn served_project(path: &Path, settings: &Settings) -> Result<Opened, Diagnostic> {
+    let file = project_file(path)?;
+    if Kind::among(&file, "run --listen", &[Kind::Project, Kind::Agent, Kind::Spec])? != Kind::Spec {
+        return project(path, "run", settings);
+    }
+    let source = Disk::open(&file)?;
+    let mut project = Project::of_spec(&source, Arc::new(Disk::around(&file)));
+    let files = Noting::of(&mut project, &source);
+    Ok((project, files, Vec::new()))
+}
+
 /// A specification, and the files that it may include.
 type SpecFiles = (Arc<Source>, Arc<dyn Files>);
 

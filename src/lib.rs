@@ -15,6 +15,7 @@ pub use obligo_runtime as runtime;
 pub use obligo_runtime::journal::{self, Journal};
 pub use obligo_runtime::project::Project;
 pub use obligo_runtime::{Clock, Disk, Options, Output, State, System};
+pub use obligo_server as server;
 pub use obligo_verify as verify;
 
 #[cfg(doctest)]

@@ -2,6 +2,7 @@
 
 mod commands;
 mod input;
+mod listening;
 mod noting;
 mod report;
 mod signals;

@@ -74,11 +74,31 @@ pub struct Terminal<'a> {
     out: BufWriter<StdoutLock<'static>>,
     trace: Option<TraceFile<'a>>,
     has_paused: bool,
+    /// Whether texts may come from outside agents, and so must not pass for other lines or steer the terminal.
+    is_guarded: bool,
+}
+
+/// A text with its control characters escaped, but for tabs and the ends of lines.
+fn defused(text: &str) -> String {
+    let is_harmful = |c: char| c.is_control() && !matches!(c, '\t' | '\n');
+    text.chars().fold(String::new(), |mut defused, c| {
+        if is_harmful(c) {
+            defused.extend(c.escape_default())
+        } else {
+            defused.push(c)
+        }
+        defused
+    })
 }
 
 impl<'a> Terminal<'a> {
-    pub fn new(trace: Option<TraceFile<'a>>) -> Self {
-        Self { out: BufWriter::with_capacity(1 << 16, io::stdout().lock()), trace, has_paused: false }
+    pub fn new(trace: Option<TraceFile<'a>>, is_guarded: bool) -> Self {
+        Self {
+            out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+            trace,
+            has_paused: false,
+            is_guarded,
+        }
     }
 
     pub fn take(&mut self, output: Output) -> Outcome {
@@ -86,8 +106,16 @@ impl<'a> Terminal<'a> {
             trace.take(&output).map_err(|cause| report::unwritable(trace.path, &cause))?;
         }
         match output {
+            Output::Line(speaker, text) if self.is_guarded => {
+                let speaker = defused(speaker.as_str()).replace('\n', "\\n");
+                defused(&text).split('\n').try_for_each(|line| writeln!(self.out, "[{speaker}] {line}"))?;
+            }
             Output::Line(speaker, text) => writeln!(self.out, "[{speaker}] {text}")?,
-            Output::Warning(warning) => {
+            Output::Warning(mut warning) => {
+                if self.is_guarded {
+                    warning.message = defused(&warning.message).replace('\n', "\\n");
+                    warning.help = warning.help.as_deref().map(defused);
+                }
                 self.out.flush()?;
                 report::show(&[warning]);
             }

@@ -89,67 +89,33 @@ fn time_text(time: Time) -> String {
 }
 
 fn as_text(Happening { time, board, agent, deed, .. }: &Happening) -> String {
-    let what = match deed {
-        Deed::Instance { modality, norm, aim, deadline, outcome } => {
-            let verb = match (modality.as_str(), outcome.as_ref().map(|own| own.as_str())) {
-                ("obligation", None) => "owes",
-                ("obligation", Some("fulfilled")) => "has fulfilled",
-                ("obligation", Some("unfulfilled")) => "has left unfulfilled",
-                ("obligation", _) => "no longer owes",
-                ("permission", None) => "is permitted",
-                ("permission", _) => "is no longer permitted",
-                (_, None) => "is forbidden",
-                (_, Some("fulfilled")) => "has kept from",
-                (_, Some("unfulfilled")) => "has broken the ban on",
-                _ => "is no longer forbidden",
-            };
-            let due = deadline.filter(|_| outcome.is_none()).map(|own| format!(" until {}", time_text(own)));
-            format!("{verb} {aim}{} (norm {norm})", due.unwrap_or_default())
-        }
-        Deed::Sanctioned(norm, sanction) => format!("is sanctioned with {sanction} (norm {norm})"),
-        Deed::Raised(exception, args) => format!("raises {exception} with {args}"),
-        Deed::Accounted(report, args) => format!("accounts for {report} with {args}"),
-        Deed::Role(role, true) => format!("adopts the role {role}"),
-        Deed::Role(role, false) => format!("leaves the role {role}"),
-        Deed::Mission(mission, true) => format!("commits to the mission {mission}"),
-        Deed::Mission(mission, false) => format!("leaves the mission {mission}"),
-        Deed::Failed(goal) => format!("fails the goal {goal}"),
-        Deed::Released(goal) => format!("releases the goal {goal}"),
+    let due = match deed {
+        Deed::Instance { deadline: Some(deadline), .. } => format!(" until {}", time_text(*deadline)),
+        _ => String::new(),
     };
-    let who = if agent.is_variable() { "anyone".to_owned() } else { agent.to_string() };
-    format!("{} {}: {who} {what}", time_text(*time), Term::from(board))
+    format!("{} {}: {}", time_text(*time), Term::from(board), deed.describe(agent, &due))
 }
 
 fn as_json(Happening { time, workspace, board, agent, deed }: &Happening) -> Value {
     let texts = |list: &Term| list.items().iter().map(Term::to_string).collect::<Vec<_>>();
-    let (event, mut entry) = match deed {
-        Deed::Instance { modality, norm, aim, deadline, outcome } => (
-            modality.as_str(),
-            json!({
-                "state": outcome.as_ref().map_or("active", |own| own.as_str()),
-                "norm": norm,
-                "aim": aim.to_string(),
-                "deadline": deadline.map(time_text),
-            }),
-        ),
-        Deed::Sanctioned(norm, what) => ("sanction", json!({ "norm": norm, "sanction": what.to_string() })),
-        Deed::Raised(name, args) => ("raised", json!({ "exception": name.text(), "arguments": texts(args) })),
-        Deed::Accounted(name, args) => {
-            ("account", json!({ "report": name.text(), "arguments": texts(args) }))
-        }
-        Deed::Role(role, adopted) => {
-            (if *adopted { "role_adopted" } else { "role_left" }, json!({ "role": role.text() }))
-        }
-        Deed::Mission(mission, taken) => {
-            (if *taken { "mission_committed" } else { "mission_left" }, json!({ "mission": mission.text() }))
-        }
-        Deed::Failed(goal) => ("goal_failed", json!({ "goal": goal.text() })),
-        Deed::Released(goal) => ("goal_released", json!({ "goal": goal.text() })),
+    let mut entry = match deed {
+        Deed::Instance { norm, aim, deadline, outcome, .. } => json!({
+            "state": outcome.as_ref().map_or("active", |own| own.as_str()),
+            "norm": norm,
+            "aim": aim.to_string(),
+            "deadline": deadline.map(time_text),
+        }),
+        Deed::Sanctioned(norm, what) => json!({ "norm": norm, "sanction": what.to_string() }),
+        Deed::Raised(name, args) => json!({ "exception": name.text(), "arguments": texts(args) }),
+        Deed::Accounted(name, args) => json!({ "report": name.text(), "arguments": texts(args) }),
+        Deed::Role(role, _) => json!({ "role": role.text() }),
+        Deed::Mission(mission, _) => json!({ "mission": mission.text() }),
+        Deed::Failed(goal) | Deed::Released(goal) => json!({ "goal": goal.text() }),
     };
     entry["time"] = json!(time_text(*time));
     entry["workspace"] = json!(workspace);
     entry["board"] = json!(board);
     entry["agent"] = json!((!agent.is_variable()).then(|| agent.text()));
-    entry["event"] = json!(event);
+    entry["event"] = json!(deed.kind());
     entry
 }

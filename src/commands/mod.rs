@@ -5,6 +5,7 @@ mod compile;
 mod completions;
 mod draw;
 mod log;
+mod mcp;
 mod new;
 mod replay;
 mod run;
@@ -22,6 +23,8 @@ pub enum Command {
     Check(check::Check),
     /// Run a project, or one agent
     Run(run::Run),
+    /// Let an MCP host that speaks stdio play a role in a run that listens
+    Mcp(mcp::Mcp),
     /// Print the history of the organisation in a run's journal
     Log(log::Log),
     /// Run a project's traces and its AgentSpeak tests
@@ -44,6 +47,7 @@ impl Command {
     pub fn run(self) -> Outcome {
         match self {
             Self::Run(command) => command.run(),
+            Self::Mcp(command) => command.run(),
             Self::Log(command) => command.run(),
             Self::Test(command) => command.run(),
             Self::New(command) => command.run(),

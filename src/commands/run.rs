@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use obligo::artifacts::Unfinished;
 use obligo::journal::{Folder, Keeping, Retention};
 use obligo::runtime::{self, Output};
+use obligo::server::{Office, Server};
 use obligo::{Diagnostic, Journal, Options, Project, System};
 
 use crate::input::{self, Settings};
+use crate::listening::Listening;
 use crate::noting::Noting;
 use crate::report::{self, Outcome, Stop};
 use crate::signals::Signals;
@@ -19,7 +21,7 @@ const MAX_LISTED: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Run {
-    /// A project (.jcm), its folder, or the program of one agent (.asl)
+    /// A project (.jcm), its folder, the program of one agent (.asl), or with --listen a specification (.xml)
     #[arg(default_value = ".")]
     path: PathBuf,
     /// Which time waits and deadlines are in
@@ -51,6 +53,8 @@ pub struct Run {
     monitors: NonZeroU8,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    listening: Listening,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -64,26 +68,33 @@ enum Clock {
 
 impl Run {
     pub fn run(self) -> Outcome {
-        let (project, files, read) = input::project(&self.path, "run", &self.settings)?;
+        let (project, files, read) = match self.listening.listen {
+            Some(_) => input::served_project(&self.path, &self.settings)?,
+            None => input::project(&self.path, "run", &self.settings)?,
+        };
+        let server = self.listening.bind(files.own.name.as_ref())?;
         let signals = Signals::default();
         let (journal, mut system) = match &self.data {
             Some(folder) => self.start_journalled(folder, (&project, &files, read), &signals)?,
             None => {
                 self.check(&project, read)?;
                 let mut system = project.system(self.options());
-                self.equip(&mut system, &signals);
+                self.equip(&mut system, &signals, false);
                 let started = project.start(&mut system);
                 self.report_start(&files, started)?;
                 (None, system)
             }
         };
         let kept = journal.as_ref().map(Journal::traced_steps);
-        let mut terminal =
-            Terminal::new(self.trace.as_deref().map(|path| TraceFile::open(path, kept)).transpose()?);
+        let trace = self.trace.as_deref().map(|path| TraceFile::open(path, kept)).transpose()?;
+        let mut terminal = Terminal::new(trace, server.is_some());
+        let office = server.map(|server| open(server, &mut system, journal.is_some())).transpose()?;
         let take = |output| terminal.take(output);
-        let mut status = match journal {
-            Some(journal) => journal.run(&mut system, take)?,
-            None => system.run(take)?,
+        let mut status = match (journal, office) {
+            (Some(journal), Some(mut office)) => journal.run_with(&mut system, &mut office, take)?,
+            (Some(journal), None) => journal.run(&mut system, take)?,
+            (None, Some(mut office)) => system.run_with(&mut office, take)?,
+            (None, None) => system.run(take)?,
         };
         terminal.take(Output::Pause(0))?;
         match signals.status().filter(|_| system.status().is_none()) {
@@ -128,7 +139,7 @@ impl Run {
             self.check(project, read)?;
         }
         let mut prepared = opening.prepare(project, &files.own, self.options())?;
-        self.equip(&mut prepared.system, signals);
+        self.equip(&mut prepared.system, signals, resumes);
         let (started, findings) = match prepared.start() {
             Ok((journal, system, warnings)) => (Some((Some(journal), system)), Ok(warnings)),
             Err(findings) => (None, Err(findings)),
@@ -151,8 +162,11 @@ impl Run {
         Ok(())
     }
 
-    fn equip(&self, system: &mut System, signals: &Signals) {
+    fn equip(&self, system: &mut System, signals: &Signals, resumes: bool) {
         signals.interrupt(system.bell());
+        if self.listening.listen.is_some() && !resumes {
+            Server::watch(system);
+        }
         system.set_chaos(self.chaos);
         system.set_monitors(self.monitors);
         if self.trace.is_some() {
@@ -183,6 +197,20 @@ impl Run {
         let clock = if self.clock == Clock::Real { runtime::Clock::Real } else { runtime::Clock::Virtual };
         Options { clock, seed: self.seed, threads: self.threads.map_or(0, NonZeroUsize::get) }
     }
+}
+
+fn open(server: Server, system: &mut System, is_durable: bool) -> Result<Office, Diagnostic> {
+    let (link, is_exposed) = (server.link(), server.is_exposed());
+    let office = server
+        .open(system, is_durable)
+        .map_err(|cause| Diagnostic::error(format!("cannot serve the run: {cause}")))?;
+    report::note(&format!("listening: the inspector is at {link}"));
+    if is_exposed {
+        report::note(
+            "note: other machines can reach this port, and tokens travel in the clear; put a TLS proxy in front",
+        );
+    }
+    Ok(office)
 }
 
 /// The schemes that have not ended, and the obligations that are still open.

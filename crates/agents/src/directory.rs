@@ -47,7 +47,18 @@ impl Directory {
 
     /// Every agent, by address.
     pub fn agents(&self) -> impl Iterator<Item = (Address, &Sym)> {
-        (0..).zip(&self.names).filter_map(|(address, name)| Some((address, name.as_ref()?)))
+        self.agents_from(0)
+    }
+
+    /// The agents from an address on.
+    pub fn agents_from(&self, first: Address) -> impl Iterator<Item = (Address, &Sym)> {
+        let names = self.names.get(first as usize..).unwrap_or_default();
+        names.iter().zip(first..).filter_map(|(name, address)| Some((address, name.as_ref()?)))
+    }
+
+    /// How many agents there are.
+    pub fn count(&self) -> usize {
+        self.addresses.len()
     }
 
     /// Gives an address to a name that has none.

@@ -47,5 +47,6 @@ pub use directory::{Address, Directory, Listing};
 pub use host::{Bench, CustomAction, Effect, Host, Service};
 pub use message::Message;
 pub use program::{Loader, Program, built_in};
+pub use report::Outline;
 pub use saved::Saved;
 pub use stream::Change;

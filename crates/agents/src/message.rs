@@ -31,6 +31,28 @@ impl Message {
     pub fn new(sender: Sym, performative: Sym, content: Term) -> Self {
         Self { sender, performative, content, thread: Thread::Alone }
     }
+
+    /// Makes it a question, whose answer will carry this ticket.
+    #[must_use]
+    pub fn asking(self, ticket: Ticket) -> Self {
+        Self { thread: Thread::Asks(ticket), ..self }
+    }
+
+    /// Makes it the answer to the receiver's question with this ticket.
+    #[must_use]
+    pub fn answering(self, ticket: Ticket) -> Self {
+        Self { thread: Thread::Answers(ticket), ..self }
+    }
+
+    /// Its ticket, if its sender waits for an answer.
+    pub fn asks(&self) -> Option<Ticket> {
+        if let Thread::Asks(ticket) = self.thread { Some(ticket) } else { None }
+    }
+
+    /// The ticket of the question that it answers.
+    pub fn answers(&self) -> Option<Ticket> {
+        if let Thread::Answers(ticket) = self.thread { Some(ticket) } else { None }
+    }
 }
 
 impl Thread {

@@ -99,7 +99,37 @@ pub(crate) fn awaited(parked: &Parked) -> Option<String> {
     })
 }
 
+/// An intention in words.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    /// The event of its innermost plan.
+    pub goal: String,
+    /// What it waits for, unless it can go on.
+    pub waits: Option<String>,
+    /// A line for each plan in progress, innermost first.
+    pub stack: Vec<String>,
+}
+
 impl Agent {
+    /// Its intentions after the first so many: those that can go on, and then those that wait.
+    pub fn outlines(&self, skipped: usize) -> impl Iterator<Item = Outline> {
+        let running = self.mind.unparked().filter(|own| !own.frames.is_empty()).map(|own| (own, None));
+        let parked = self.mind.waiting.all().values().map(|parked| (&*parked.intention, Some(parked)));
+        let waits = |parked: &Parked| match (&parked.wait, parked.deadline) {
+            (Wait::Time, Some(_)) => "for a time".to_owned(),
+            _ => awaited(parked).unwrap_or_else(|| "for its branches".to_owned()),
+        };
+        running.chain(parked).skip(skipped).map(move |(intention, parked)| Outline {
+            goal: goal(&self.program, intention),
+            waits: parked.map(waits),
+            stack: stack(&self.program, intention)
+                .iter()
+                .flat_map(|all| all.lines())
+                .map(str::to_owned)
+                .collect(),
+        })
+    }
+
     /// A warning for each intention that still waits. That of an atomic plan which holds up others says so.
     pub fn stuck_intentions(&self) -> impl Iterator<Item = Diagnostic> {
         let (program, name, waiting) = (&*self.program, self.name(), self.mind.waiting.all());

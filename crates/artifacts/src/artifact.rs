@@ -20,6 +20,11 @@ pub trait Artifact: Send + Sync {
     /// Whether it has an operation with this name and this many arguments.
     fn offers(&self, operation: &str, arity: usize) -> bool;
 
+    /// Its operations as they are written, such as `move(x, y)`, for those who look at it from outside.
+    fn operations(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Carries out an operation that it [`offers`](Self::offers). The arguments that the caller wants
     /// results in are variables.
     fn operate(&mut self, context: &mut Context, operation: &str, args: &[Term])

@@ -58,9 +58,15 @@ impl Environment {
     /// Carries out an operation. Its percepts, and then its [`Notice::Reply`], are added to
     /// [`notices`](Self::notices); the reply comes later if the operation has to wait.
     pub fn perform(&mut self, request: &Request) {
-        if let Some(result) = self.dispatch(request).transpose() {
+        if let Some(result) = self.begin(request) {
             self.reply(&request.agent, Some(request.ticket), result);
         }
+    }
+
+    /// As [`perform`](Self::perform), but there is a [`Notice::Reply`] only if the operation has to wait.
+    /// Otherwise this gives its end.
+    pub fn begin(&mut self, request: &Request) -> Option<Result<Option<Term>, Failure>> {
+        self.dispatch(request).transpose()
     }
 
     /// Carries out an operation for a caller that cannot wait, and gives its results, if it has any.

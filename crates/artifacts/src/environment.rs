@@ -31,15 +31,21 @@ pub enum Notice {
 
 /// The kinds of artifact, in the order in which they are asked for an operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum Kind {
+pub enum Kind {
+    /// One that is no board.
     Hosted,
+    /// An organisation board.
     Organisation,
+    /// A group board.
     Group,
+    /// A scheme board.
     Scheme,
+    /// A normative board.
     Norms,
 }
 
 impl Kind {
+    /// Every kind.
     pub const ALL: [Self; 5] = [Self::Hosted, Self::Organisation, Self::Group, Self::Scheme, Self::Norms];
 }
 
@@ -155,6 +161,7 @@ pub struct Environment {
     pub(crate) tracer: Option<Box<Tracer>>,
     pub(crate) changes: Option<Vec<crate::Change>>,
     pub(crate) history: Option<Box<crate::History>>,
+    pub(crate) news: Option<Vec<crate::News>>,
     /// How many times an observer, or a group of like observers, has been looked at.
     pub(crate) observer_steps: u64,
     /// How many goals and facts have been looked at to answer questions and to build percepts.

@@ -1,11 +1,11 @@
 //! The history of an organisation: who owed what, who raised what, and who accounted for what.
 
 use obligo_logic::{Sym, Term, Time};
-use obligo_norm_engine::{Ending, Event, Instance, Work};
+use obligo_norm_engine::{Ending, Event, Work};
 use serde::{Deserialize, Serialize};
 
-use crate::Environment;
 use crate::environment::{Id, Kind};
+use crate::{Environment, Occurrence};
 
 /// One entry of the history.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,12 +64,7 @@ struct Note {
     time: Time,
     workspace: Sym,
     board: Sym,
-    what: Noted,
-}
-
-enum Noted {
-    Instance(Instance, Option<Ending>),
-    Deed(Term, Box<Deed>),
+    what: Occurrence,
 }
 
 impl History {
@@ -80,22 +75,62 @@ impl History {
 
     /// Its entries, oldest first.
     pub fn into_happenings(self) -> impl Iterator<Item = Happening> {
-        self.notes.into_iter().map(|Note { time, workspace, board, what }| {
-            let (agent, deed) = match what {
-                Noted::Deed(agent, deed) => (agent, *deed),
-                Noted::Instance(instance, ending) => {
-                    let deed = Deed::Instance {
-                        modality: instance.modality().name(),
-                        norm: instance.norm().id.clone(),
-                        aim: instance.aim(),
-                        deadline: instance.deadline(),
-                        outcome: ending.map(Ending::name),
-                    };
-                    (instance.agent(), deed)
-                }
-            };
-            Happening { time, workspace, board, agent, deed }
+        self.notes.into_iter().filter_map(|Note { time, workspace, board, what }| {
+            what.deed().map(|(agent, deed)| Happening { time, workspace, board, agent, deed })
         })
+    }
+}
+
+impl Deed {
+    /// The deed in words, such as `bob owes done(s1,pack,bob)`. `due` stands after the aim of a new instance.
+    pub fn describe(&self, agent: &Term, due: &str) -> String {
+        let what = match self {
+            Self::Instance { modality, norm, aim, outcome, .. } => {
+                let verb = match (modality.as_str(), outcome.as_ref().map(|own| own.as_str())) {
+                    ("obligation", None) => "owes",
+                    ("obligation", Some("fulfilled")) => "has fulfilled",
+                    ("obligation", Some("unfulfilled")) => "has left unfulfilled",
+                    ("obligation", _) => "no longer owes",
+                    ("permission", None) => "is permitted",
+                    ("permission", _) => "is no longer permitted",
+                    (_, None) => "is forbidden",
+                    (_, Some("fulfilled")) => "has kept from",
+                    (_, Some("unfulfilled")) => "has broken the ban on",
+                    _ => "is no longer forbidden",
+                };
+                format!("{verb} {aim}{} (norm {norm})", if outcome.is_none() { due } else { "" })
+            }
+            Self::Sanctioned(norm, sanction) => format!("is sanctioned with {sanction} (norm {norm})"),
+            Self::Raised(exception, args) => format!("raises {exception} with {args}"),
+            Self::Accounted(report, args) => format!("accounts for {report} with {args}"),
+            Self::Role(role, true) => format!("adopts the role {role}"),
+            Self::Role(role, false) => format!("leaves the role {role}"),
+            Self::Mission(mission, true) => format!("commits to the mission {mission}"),
+            Self::Mission(mission, false) => format!("leaves the mission {mission}"),
+            Self::Failed(goal) => format!("fails the goal {goal}"),
+            Self::Released(goal) => format!("releases the goal {goal}"),
+        };
+        if agent.is_variable() { format!("anyone {what}") } else { format!("{agent} {what}") }
+    }
+
+    /// The word for its kind, such as `obligation` or `role_adopted`.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Instance { modality, .. } => match modality.as_str() {
+                "obligation" => "obligation",
+                "permission" => "permission",
+                _ => "prohibition",
+            },
+            Self::Sanctioned(..) => "sanction",
+            Self::Raised(..) => "raised",
+            Self::Accounted(..) => "account",
+            Self::Role(_, true) => "role_adopted",
+            Self::Role(_, false) => "role_left",
+            Self::Mission(_, true) => "mission_committed",
+            Self::Mission(_, false) => "mission_left",
+            Self::Failed(_) => "goal_failed",
+            Self::Released(_) => "goal_released",
+        }
     }
 }
 
@@ -113,35 +148,39 @@ impl Environment {
     /// Notes what an operation did to a board. Its deeds come before what the norms made of them.
     pub(crate) fn chronicle(&mut self, id: Id, work: &Work, by: &Sym) {
         self.note_all(id, |own, note| {
-            for event in &work.events {
-                let deed = |(agent, deed)| Noted::Deed(agent, Box::new(deed));
-                let noted = match event {
-                    Event::Started(instance) => Some(Noted::Instance(instance.clone(), None)),
-                    Event::Ended(instance, ending) => Some(Noted::Instance(instance.clone(), Some(*ending))),
-                    Event::Added(fact) => own.deed(id, fact, true, by).map(deed),
-                    Event::Removed(fact) => own.deed(id, fact, false, by).map(deed),
-                    Event::Sanction { instance, sanction, .. } => match sanction.args() {
-                        [agent, what] => Some(deed((
-                            agent.clone(),
-                            Deed::Sanctioned(instance.norm().id.clone(), what.clone()),
-                        ))),
-                        _ => None,
-                    },
-                };
-                noted.into_iter().for_each(&mut *note);
-            }
+            work.events.iter().filter_map(|event| own.occurrence(id, event, by)).for_each(note);
         });
+    }
+
+    /// What an event of a board's engine is in the history, if it has a place there.
+    pub(crate) fn occurrence(&self, id: Id, event: &Event, by: &Sym) -> Option<Occurrence> {
+        let deed = |(agent, deed)| Occurrence::Deed(agent, Box::new(deed));
+        match event {
+            Event::Started(instance) => Some(Occurrence::Instance(instance.clone(), None)),
+            Event::Ended(instance, ending) => Some(Occurrence::Instance(instance.clone(), Some(*ending))),
+            Event::Added(fact) => self.deed(id, fact, true, by).map(deed),
+            Event::Removed(fact) => self.deed(id, fact, false, by).map(deed),
+            Event::Sanction { instance, sanction, .. } => match sanction.args() {
+                [agent, what] => {
+                    Some(deed((agent.clone(), Deed::Sanctioned(instance.norm().id.clone(), what.clone()))))
+                }
+                _ => None,
+            },
+        }
+    }
+
+    /// The ends of the instances of a board that goes.
+    pub(crate) fn last_occurrences(&self, id: Id) -> impl Iterator<Item = Occurrence> {
+        let instances = self.board(id).into_iter().flat_map(|board| board.engine.instances());
+        instances.map(|instance| Occurrence::Instance(instance, Some(Ending::Inactive)))
     }
 
     /// Notes that the instances of a board end with it.
     pub(crate) fn chronicle_burial(&mut self, id: Id) {
-        self.note_all(id, |own, note| {
-            let instances = own.board(id).into_iter().flat_map(|board| board.engine.instances());
-            instances.for_each(|instance| note(Noted::Instance(instance, Some(Ending::Inactive))));
-        });
+        self.note_all(id, |own, note| own.last_occurrences(id).for_each(note));
     }
 
-    fn note_all(&mut self, id: Id, find: impl FnOnce(&Self, &mut dyn FnMut(Noted))) {
+    fn note_all(&mut self, id: Id, find: impl FnOnce(&Self, &mut dyn FnMut(Occurrence))) {
         let Some(mut history) = self.history.take() else { return };
         let entry = &self.artifacts[&id];
         let path = &self.workspaces[&entry.workspace].path;

@@ -20,7 +20,7 @@ impl Environment {
 
     /// The time that the `wait` lines of the trace add up to, if there is a trace.
     pub fn traced_time(&self) -> Option<Time> {
-        self.tracer.as_ref().map(|tracer| tracer.time)
+        self.tracer.as_ref().filter(|tracer| tracer.is_written()).map(|tracer| tracer.time)
     }
 
     /// Starts a trace that goes on from one with this [`traced_time`](Self::traced_time).
@@ -71,6 +71,9 @@ impl Environment {
     pub(crate) fn record_work(&mut self, id: Id, work: &Work, by: &Sym) {
         if self.history.is_some() {
             self.chronicle(id, work, by);
+        }
+        if self.news.is_some() {
+            self.report_work(id, work, by);
         }
         let Some(board) = self.changes.as_ref().and_then(|_| self.board(id)) else { return };
         let facts = work.events.iter().filter_map(|event| match event {

@@ -33,6 +33,10 @@ impl Artifact for Console {
         matches!(operation, "print" | "println" | "printWithAgName" | "printlnWithAgName")
     }
 
+    fn operations(&self) -> Vec<String> {
+        vec!["println(text, ...)".to_owned()]
+    }
+
     fn operate(&mut self, context: &mut Context, _: &str, args: &[Term]) -> Result<Progress, Failure> {
         context.print(Some(context.caller()), args.iter().map(Term::text).collect::<String>());
         Ok(Progress::Done)
@@ -42,13 +46,21 @@ impl Artifact for Console {
 /// Each tuple is a note with a serial number first, so that equal tuples are kept apart.
 struct TupleSpace;
 
+impl TupleSpace {
+    const OPERATIONS: [&str; 5] = ["out", "in", "inp", "rd", "rdp"];
+}
+
 impl Artifact for TupleSpace {
     fn has_fields(&self) -> bool {
         false
     }
 
     fn offers(&self, operation: &str, arity: usize) -> bool {
-        arity > 0 && matches!(operation, "out" | "in" | "inp" | "rd" | "rdp")
+        arity > 0 && Self::OPERATIONS.contains(&operation)
+    }
+
+    fn operations(&self) -> Vec<String> {
+        Self::OPERATIONS.map(|name| format!("{name}(name, value, ...)")).into()
     }
 
     fn operate(

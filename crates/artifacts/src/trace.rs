@@ -52,6 +52,11 @@ pub(crate) struct Tracer {
 }
 
 impl Tracer {
+    /// Whether a trace is wanted, and not only the memory.
+    pub fn is_written(&self) -> bool {
+        self.steps.is_some()
+    }
+
     fn note(&mut self, fact: Term, added: bool, ending: Option<Ending>) {
         let count = self.counts.entry(fact.clone()).or_default();
         let touched = self.touched.entry(fact.clone()).or_insert((*count > 0, None));
@@ -173,7 +178,7 @@ impl Environment {
 
     pub(crate) fn trace_work(&mut self, id: Id, work: &Work, is_new: bool) {
         self.remember_work(id, work);
-        let Some(board) = self.tracer.as_ref().and_then(|_| self.board(id)) else { return };
+        let Some(board) = self.traced_time().and_then(|_| self.board(id)) else { return };
         let mut notes = Vec::new();
         if is_new {
             notes.extend(self.visible(id).into_iter().map(|(fact, _)| (fact, true, None)));
@@ -200,7 +205,7 @@ impl Environment {
 
     pub(crate) fn trace_burial(&mut self, id: Id) {
         self.remember_burial(id);
-        if let Some(mut tracer) = self.tracer.take() {
+        if let Some(mut tracer) = self.tracer.take_if(|tracer| tracer.is_written()) {
             self.visible(id).into_iter().for_each(|(fact, ending)| tracer.note(fact, false, ending));
             self.tracer = Some(tracer);
         }

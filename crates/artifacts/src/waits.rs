@@ -261,6 +261,12 @@ impl Environment {
         self.record_workspace(workspace);
     }
 
+    /// Whether an agent's operation with this ticket still waits.
+    pub fn is_waiting(&self, agent: &Sym, ticket: Ticket) -> bool {
+        let own = (agent.clone(), ticket, 0)..=(agent.clone(), ticket, Id::MAX);
+        self.waits.by_caller.range(own).next().is_some()
+    }
+
     /// Withdraws an agent's waiting operation, or with `None` all of them. One that has taken a step
     /// already goes on to its end, without a reply.
     pub fn cancel(&mut self, agent: &Sym, ticket: Option<Ticket>) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use obligo_logic::{Bindings, Facts, Op, Solver, Term, Terms, Time, literal, sym};
+use obligo_logic::{Bindings, Facts, Op, Solver, Sym, Term, Terms, Time, literal, sym};
 
 use crate::program::Compiled;
 use crate::rows::NEVER;
@@ -47,6 +47,11 @@ impl Instance {
     /// The name, as a string, and the value of each variable of the condition.
     pub fn bindings(&self) -> impl Iterator<Item = (&Term, &Term)> {
         self.compiled.names.iter().zip(self.tuple.args())
+    }
+
+    /// What tells it from the other active instances of its engine: its norm, and its binding.
+    pub fn identity(&self) -> (Sym, u32, Term) {
+        (self.norm().id.clone(), self.compiled.ordinal, self.tuple.clone())
     }
 
     /// The value of a variable of the condition.

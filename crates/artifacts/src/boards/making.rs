@@ -9,7 +9,7 @@ use super::{Board, name};
 use crate::dispatch::with_result;
 use crate::environment::{Body, Entry, Id, Kind, handle};
 use crate::organisation::Rules;
-use crate::{Environment, Failure, Organisation};
+use crate::{Environment, Failure, Occurrence, Organisation};
 
 /// Where a new board goes: its workspace, and the organisation board that makes it.
 type Site = (Id, Option<Id>);
@@ -152,6 +152,7 @@ impl Environment {
 
     /// Tells of a board that an operation has made.
     pub(super) fn introduce(&mut self, id: Id) {
+        self.report(id, Occurrence::Made);
         self.list(id, Change::Add);
         self.welcome(id);
     }
@@ -162,6 +163,7 @@ impl Environment {
         let destroyed = literal!("destroyed", &entry.name);
         self.trace_burial(id);
         self.chronicle_burial(id);
+        self.report_burial(id);
         self.enrol(id, false);
         self.signal(id, None, &destroyed);
         self.list(id, Change::Delete);

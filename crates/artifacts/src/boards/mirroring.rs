@@ -9,7 +9,7 @@ use crate::{Environment, Failure};
 
 /// A board, for callers in Rust.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct BoardId(Id);
+pub struct BoardId(pub(crate) Id);
 
 impl BoardId {
     /// The board that agents know by this handle.

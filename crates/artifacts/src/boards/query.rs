@@ -11,7 +11,7 @@ use crate::environment::{Id, number};
 impl Environment {
     /// Searches a board's engine with this many variables. A board that is not there gives the default.
     #[inline]
-    pub(super) fn search<T: Default>(
+    pub(crate) fn search<T: Default>(
         &self,
         id: Id,
         width: usize,
@@ -44,7 +44,7 @@ impl Environment {
         number(board).is_some_and(|id| self.holds(id, &literal!("policy_target", Term::Any, goal)))
     }
 
-    pub(super) fn holds(&self, id: Id, query: &Term) -> bool {
+    pub(crate) fn holds(&self, id: Id, query: &Term) -> bool {
         self.search(id, query.width(), |solver, _| solver.holds(query, 0) == Ok(true))
     }
 }

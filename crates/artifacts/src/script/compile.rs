@@ -119,6 +119,22 @@ impl Script {
         Ok(scope.iter().map(|(name, _, value)| (name.to_owned(), value)).collect())
     }
 
+    /// How each function that it offers is written.
+    pub fn operations(&self) -> Vec<String> {
+        let parameters: BTreeMap<_, _> = self
+            .ast
+            .iter_functions()
+            .map(|own| ((own.name, own.params.len()), own.params.join(", ")))
+            .collect();
+        let all = self.functions.iter().flat_map(|(name, all)| all.iter().map(move |own| (name, own)));
+        let written =
+            |(name, own): (&String, &Function)| match parameters.get(&(own.name.as_str(), own.arity)) {
+                Some(parameters) if own.arity > 0 => format!("{name}({parameters})"),
+                _ => name.clone(),
+            };
+        all.filter(|(_, own)| own.is_offered).map(written).collect()
+    }
+
     pub fn function(&self, name: &str, arity: usize) -> Option<&Function> {
         self.functions.get(name)?.iter().find(|function| function.arity == arity)
     }

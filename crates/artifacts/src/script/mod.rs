@@ -108,6 +108,10 @@ impl Artifact for Scripted {
         self.0.function(operation, arity).is_some_and(|function| function.is_offered)
     }
 
+    fn operations(&self) -> Vec<String> {
+        self.0.operations()
+    }
+
     fn operate(
         &mut self,
         context: &mut Context,

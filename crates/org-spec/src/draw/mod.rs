@@ -14,7 +14,7 @@ mod svg;
 
 pub use geometry::{Caption, Edge, EdgeKind, Frame, Layout, Node, NodeKind, Point, Rect};
 
-use crate::Spec;
+use crate::{Scheme, Spec};
 use diagram::Panel;
 
 /// The specification as a Graphviz graph.
@@ -30,6 +30,11 @@ pub fn svg(spec: &Spec) -> String {
 /// Where every box, line and caption of the picture goes.
 pub fn layout(spec: &Spec) -> Layout {
     place::place(spec.id.as_str(), panels(spec))
+}
+
+/// As [`layout`], for the goal tree and the policies of one scheme.
+pub fn goal_layout(scheme: &Scheme) -> Layout {
+    place::place(scheme.id.as_str(), vec![schemes::goals(scheme)])
 }
 
 fn panels(spec: &Spec) -> Vec<Panel> {

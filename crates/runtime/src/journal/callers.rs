@@ -106,6 +106,7 @@ impl Journal {
 
     /// Has `answer` called, on the journal's thread, when the next [`record`](Self::record) is on disk.
     pub fn when_durable(&mut self, answer: impl FnOnce(Result<(), Error>) + Send + 'static) {
+        self.is_awaited = true;
         self.receipts.push(Promise::new(Sym::new(&self.name), answer).receipt(()));
     }
 
@@ -120,6 +121,7 @@ impl Journal {
                 if !std::mem::replace(&mut is_current, true) {
                     system.catch_up();
                 }
+                self.is_awaited = true;
                 self.receipts.push(request(system));
             }
             self.bell.ring();

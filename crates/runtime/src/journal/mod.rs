@@ -91,6 +91,8 @@ pub struct Journal {
     /// Whether it may still repeat the last lines of a stored run.
     repeats: bool,
     receipts: Vec<Receipt>,
+    /// Whether somebody waits for one of those.
+    is_awaited: bool,
     inboxes: Vec<Inbox>,
     _lock: Box<dyn Handle>,
 }
@@ -102,6 +104,7 @@ impl Journal {
         self.collect(usize::MAX)?;
         let (inputs, warnings) = self.sources.take_news();
         self.batch += 1;
+        self.is_awaited = false;
         // Only the stream has the state of these, so a snapshot has to wait until they are back.
         let lost = system.lost();
         let batch = Batch {

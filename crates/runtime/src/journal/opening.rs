@@ -165,6 +165,7 @@ impl Prepared {
             repeats: resumes,
             outlet,
             receipts: Vec::new(),
+            is_awaited: false,
             inboxes: Vec::new(),
             _lock: lock,
         };

@@ -1,13 +1,9 @@
 //! The loop of a journalled run: rounds go on while the disk works, and only what leaves the system waits.
 
-use std::time::Duration;
-
 use super::Journal;
 use super::error::{Error, Result};
-use crate::{Output, System};
-
-/// How long a system in which nothing can happen sleeps at a time, unless a caller wakes it.
-const DOZE: Duration = Duration::from_secs(3600);
+use crate::system::Nobody;
+use crate::{Attendant, Output, Pace, System, Visit};
 
 impl Journal {
     /// [`System::run`] with this journal, which it closes. `take` gets output once that is on disk.
@@ -22,16 +18,31 @@ impl Journal {
         if system.is_over() && self.inboxes.is_empty() {
             self.repeat(&mut take)?;
         }
+        self.run_with(system, &mut Nobody, take)
+    }
+
+    /// [`System::run_with`] with this journal, as [`run`](Self::run).
+    pub fn run_with<E: From<Error>>(
+        mut self,
+        system: &mut System,
+        attendant: &mut impl Attendant,
+        mut take: impl FnMut(Output) -> Result<(), E>,
+    ) -> Result<u8, E> {
         let worked = loop {
             self.show(&mut take)?;
-            if let Err(error) = self.keep(system) {
+            let Visit { pace, outgoing, is_awaited } = attendant.attend(system);
+            self.is_awaited |= is_awaited;
+            if let Some(send) = outgoing {
+                self.receipts.push(Box::new(move |stored| stored.map_or((), |()| send())));
+            }
+            if let Err(error) = self.keep(system, pace) {
                 break Err(error);
             }
-            if let Some(length) = system.pause().filter(|_| self.unreleased == 0) {
+            if let Some(length) = system.pause_at(pace).filter(|_| self.unreleased == 0) {
                 self.show(&mut take)?;
                 take(Output::Pause(length))?;
             }
-            if self.bell.is_interrupted() || !self.advance(system) {
+            if self.bell.is_interrupted() || !self.advance(system, pace) {
                 break self.sync(system);
             }
         };
@@ -48,11 +59,11 @@ impl Journal {
     /// [`System::step`] with this journal. It serves the [`Caller`](super::Caller)s, and records when that
     /// is due. Output comes from [`take_output`](Self::take_output), and not from the system.
     pub fn step(&mut self, system: &mut System) -> Result<bool, Error> {
-        self.keep(system).map(|()| self.advance(system))
+        self.keep(system, Pace::Run).map(|()| self.advance(system, Pace::Run))
     }
 
     /// Does what has to be done between two rounds.
-    fn keep(&mut self, system: &mut System) -> Result<(), Error> {
+    fn keep(&mut self, system: &mut System, pace: Pace) -> Result<(), Error> {
         if !self.inboxes.is_empty() {
             self.serve(system);
         }
@@ -60,22 +71,16 @@ impl Journal {
             system.files_to_write().for_each(|path| self.sources.release(path));
             return self.sync(system);
         }
-        let may_wait = system.pause().is_some() || system.is_over();
-        let is_awaited = !self.receipts.is_empty() || !system.lost().is_empty();
+        let may_wait = system.pause_at(pace).is_some() || system.is_over();
+        let is_awaited = self.is_awaited || !system.lost().is_empty();
         if may_wait || is_awaited || self.recorded.elapsed() >= self.interval {
             return self.record(system);
         }
         self.collect(usize::MAX)
     }
 
-    fn advance(&mut self, system: &mut System) -> bool {
-        system.step() || {
-            let awaits_callers = system.status().is_none() && !self.inboxes.is_empty();
-            if awaits_callers {
-                self.bell.wait(DOZE);
-            }
-            awaits_callers
-        }
+    fn advance(&self, system: &mut System, pace: Pace) -> bool {
+        system.advance(if pace == Pace::Run && !self.inboxes.is_empty() { Pace::Stay } else { pace })
     }
 
     fn show<E>(&mut self, take: &mut impl FnMut(Output) -> Result<(), E>) -> Result<(), E> {

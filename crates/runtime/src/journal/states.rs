@@ -14,6 +14,7 @@ use super::STACK_BYTES;
 use super::error::{Cause, Result};
 use super::format::{pack, unpack};
 use super::store::{Draft, Records, Table};
+use crate::system::Core;
 use crate::{Change, State};
 
 /// How many changes, artifacts or agents a record has at most.
@@ -27,8 +28,8 @@ const AT_ONCE: usize = 256;
 /// A record of [`Table::State`].
 #[derive(Serialize, Deserialize)]
 enum Part {
-    /// The start of a snapshot: the state without its agents and its artifacts.
-    Core(Box<State>),
+    /// The start of a snapshot: the state without its agents, its artifacts and the outside.
+    Core(Box<Core>),
     Artifacts(Artifacts),
     Agents(Vec<(Address, Saved)>),
     Changes(Vec<Change>),
@@ -87,15 +88,15 @@ impl States {
             let decode = |record: &Vec<u8>| unpack::<Addresses>(record)?.1.read();
             for part in pool.install(|| some.par_iter().map(decode).collect::<Result<Vec<Part>>>())? {
                 match part {
-                    Part::Core(core) => state = *core,
-                    Part::Artifacts(artifacts) => state.environment.put_artifacts(artifacts),
-                    Part::Agents(agents) => state.agents.extend(agents),
+                    Part::Core(core) => state.core = *core,
+                    Part::Artifacts(artifacts) => state.core.environment.put_artifacts(artifacts),
+                    Part::Agents(agents) => state.core.agents.extend(agents),
                     Part::Changes(changes) => changes.into_iter().for_each(|change| state.apply(change)),
                 }
             }
         }
         let mut states = Self { tally, ..Self::default() };
-        state.agents.iter().for_each(|(address, agent)| states.enter(*address, &agent.name));
+        state.core.agents.iter().for_each(|(address, agent)| states.enter(*address, &agent.name));
         Ok((states, state))
     }
 
@@ -157,7 +158,7 @@ impl States {
     }
 
     /// Puts a snapshot in the place of all that is stored.
-    pub fn replace(&mut self, draft: &mut Draft, mut state: State) -> Result {
+    pub fn replace(&mut self, draft: &mut Draft, State { core: mut state, outside }: State) -> Result {
         draft.remove_below(Table::State, self.tally.next_key);
         *self =
             Self { tally: Tally { next_key: self.tally.next_key, ..Tally::default() }, ..Self::default() };
@@ -166,6 +167,7 @@ impl States {
         let mut things = agents.len();
         let artifacts = state.environment.take_artifacts(ARTIFACTS).inspect(|own| things += own.count());
         let rest = artifacts.map(Part::Artifacts).chain(in_parts(agents, AGENTS).map(Part::Agents));
+        let rest = rest.chain(in_parts(outside.into_changes(), CHANGES).map(Part::Changes));
         for part in [Part::Core(Box::new(state))].into_iter().chain(rest) {
             self.tally.snapshot_bytes += self.put(draft, &part)?;
         }

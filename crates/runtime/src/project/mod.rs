@@ -74,6 +74,16 @@ impl Project {
         Self { declared, files, settings: settings.to_vec() }
     }
 
+    /// A project without agents, whose one organisation `org` has this specification and no boards yet.
+    pub fn of_spec(spec: &Arc<Source>, files: Arc<dyn Files>) -> Self {
+        let named = |text: &str| Name { text: Sym::new(text), source: spec.clone(), span: 0..0 };
+        let file = Path::new(&spec.name).file_name().unwrap_or_default().to_string_lossy();
+        let (agents, groups, schemes) = Default::default();
+        let organisation = Organisation { name: named("org"), source: named(&file), agents, groups, schemes };
+        let declared = Declarations { organisations: vec![organisation], ..Declarations::default() };
+        Self { declared, files, settings: Vec::new() }
+    }
+
     /// An empty system that reads this project's files. Register artifact types and internal actions with
     /// it, and then [`start`](Self::start) the project in it.
     pub fn system(&self, options: Options) -> System {

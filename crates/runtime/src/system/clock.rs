@@ -82,6 +82,13 @@ impl Timepiece {
         if self.is_real() { Clock::Real } else { Clock::Virtual }
     }
 
+    pub fn switch(&mut self, clock: Clock, moment: &mut Moment) {
+        if clock != self.clock() {
+            let now = Duration::from_millis(self.read(moment).max(0) as u64);
+            self.real = (clock == Clock::Real).then(|| (Instant::now(), now));
+        }
+    }
+
     pub fn is_real(&self) -> bool {
         self.real.is_some()
     }

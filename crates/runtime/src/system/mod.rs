@@ -1,10 +1,12 @@
 //! A running system: agents and their environment, as one deterministic state machine.
 
+mod attendant;
 mod backlog;
 mod clock;
 mod feed;
 mod mirror;
 mod output;
+mod outside;
 mod round;
 mod services;
 mod state;
@@ -15,19 +17,25 @@ mod workers;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub(crate) use attendant::Nobody;
+pub use attendant::{Attendant, MAX_TALK, Pace, Tiding, Visit};
 pub use clock::{Bell, Clock};
-pub use mirror::Account;
+pub use mirror::{Account, Mirrored};
 use obligo_agents::{Address, Agent, Directory, Host, Loader, Message, Program};
 use obligo_artifacts::{Environment, Failure};
 use obligo_logic::{Diagnostic, Fault, Files, Source, Sym, Term, Time};
 pub use output::Output;
+pub use outside::{MAX_MAIL, Mail};
 use rustc_hash::FxHashMap;
+pub(crate) use state::Core;
 pub use state::{Change, State};
 
+use self::attendant::Lookout;
 use self::clock::Timepiece;
 use self::feed::Feed;
 use self::mirror::{Mirroring, Pair};
 use self::output::Outbox;
+use self::outside::Outside;
 use self::state::{Control, Stream};
 use self::workers::Workers;
 
@@ -72,6 +80,8 @@ pub struct System {
     outbox: Outbox,
     stream: Option<Box<Stream>>,
     mirroring: Box<Mirroring>,
+    outside: Outside,
+    lookout: Option<Box<Lookout>>,
 }
 
 /// An address, and what the scheduler knows of the agent there.
@@ -114,8 +124,9 @@ impl System {
             workers: Workers::new(options.threads),
             outbox: Outbox::default(),
             stream: None,
-
             mirroring: Box::default(),
+            outside: Outside::default(),
+            lookout: None,
         }
     }
 
@@ -164,7 +175,12 @@ impl System {
         self.admit(Agent::new(name, program, self.control.seed, beliefs, goals)).map(drop)
     }
 
-    /// The agent with this name.
+    /// The names of all agents, outside ones included, and their services.
+    pub fn directory(&self) -> &Directory {
+        &self.directory
+    }
+
+    /// The agent with this name, unless it lives outside.
     pub fn agent(&self, name: &Sym) -> Option<&Agent> {
         self.seats[self.directory.address(name)? as usize].agent.as_deref()
     }
@@ -174,7 +190,7 @@ impl System {
         self.await_recovery(agent);
         let address = self.address(agent)?;
         let host = Host { environment: &self.environment, directory: &self.directory, loader: &self.loader };
-        let lost = || Failure::new(format!("no copy of `{agent}` is left"));
+        let lost = || Failure::new(format!("`{agent}` lives outside, or no copy of it is left"));
         let agent = self.seats[address as usize].agent.as_mut().ok_or_else(lost)?;
         agent.believe(belief, address, &host, &mut self.workers.benches[0])?;
         self.conclude(&[address]);
@@ -205,11 +221,15 @@ impl System {
     }
 
     fn operate(&mut self, agent: &Sym, operation: &Term) -> Result<Option<Term>, Failure> {
+        self.act_as(agent, |environment| environment.call(agent, operation))
+    }
+
+    fn act_as<T>(&mut self, agent: &Sym, act: impl FnOnce(&mut Environment) -> T) -> T {
         if let Some(address) = self.directory.address(agent) {
             self.share_interests(address, true);
             self.wake(address);
         }
-        let result = self.environment.call(agent, operation);
+        let result = act(&mut self.environment);
         self.pass_on_notices();
         result
     }
@@ -247,6 +267,21 @@ impl System {
         self.control.status
     }
 
+    /// How many rounds it has run.
+    pub fn rounds(&self) -> u64 {
+        self.control.rounds
+    }
+
+    /// Goes on from the present time on another clock.
+    pub fn set_clock(&mut self, clock: Clock) {
+        self.timepiece.switch(clock, &mut self.control.time);
+    }
+
+    /// Which time it runs in.
+    pub fn clock(&self) -> Clock {
+        self.timepiece.clock()
+    }
+
     /// A count of the work done so far, by agents and in the environment.
     pub fn work(&self) -> u64 {
         self.environment.steps() + self.workers.work()
@@ -257,25 +292,36 @@ impl System {
         self.seats.iter().filter_map(|seat| seat.agent.as_deref()).flat_map(Agent::stuck_intentions)
     }
 
-    fn address(&self, name: &Sym) -> Result<Address, Failure> {
+    /// The address of an agent, or an error that suggests a name.
+    pub fn address(&self, name: &Sym) -> Result<Address, Failure> {
         let known = || self.directory.agents().take(1000).map(|(_, name)| name.as_str());
         let unknown = || Failure::new(format!("there is no agent `{name}`")).suggest(name.as_str(), known());
         self.directory.address(name).ok_or_else(unknown)
     }
 
     fn admit(&mut self, agent: Agent) -> Result<Address, Failure> {
-        if self.is_taken(agent.name()) {
-            return Err(Failure::new(format!("there is already an agent `{}`", agent.name())));
+        self.enter(agent.name()).inspect(|address| self.seat(*address, agent))
+    }
+
+    /// Gives a name that is free an address and a seat.
+    fn enter(&mut self, name: &Sym) -> Result<Address, Failure> {
+        if self.is_taken(name) {
+            return Err(Failure::new(format!("there is already an agent `{name}`")));
         }
-        let address = self.directory.enter(agent.name().clone());
-        self.seat(address, agent);
+        let address = self.directory.enter(name.clone());
+        self.make_room(address);
+        self.tell_host(|| Tiding::Born(name.clone()));
         Ok(address)
     }
 
-    fn seat(&mut self, address: Address, agent: Agent) {
+    fn make_room(&mut self, address: Address) {
         if self.seats.len() <= address as usize {
             self.seats.resize_with(address as usize + 1, Seat::default);
         }
+    }
+
+    fn seat(&mut self, address: Address, agent: Agent) {
+        self.make_room(address);
         self.seats[address as usize].agent = Some(Box::new(agent));
         self.record_birth(address);
         self.review(address);

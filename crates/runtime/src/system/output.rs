@@ -8,7 +8,7 @@ use obligo_logic::{Diagnostic, Sym, Time};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Bell, System};
+use super::{Attendant, Bell, Nobody, Pace, System, Visit};
 
 /// How often a warning about one place is given.
 const MAX_REPEATS: u32 = 10;
@@ -73,6 +73,7 @@ impl System {
     /// What has been said since the last call.
     pub fn take_output(&mut self) -> impl Iterator<Item = Output> {
         let traced = Some(self.environment.take_trace()).filter(|steps| !steps.is_empty());
+        self.lookout.iter_mut().for_each(|lookout| lookout.copied = 0);
         self.outbox.items.drain(..).chain(traced.map(Output::Traced))
     }
 
@@ -93,13 +94,23 @@ impl System {
         will_sleep.then(|| self.next_alarm().map_or(0, |time| time - self.environment.now()).max(0))
     }
 
+    /// As [`pause`](Self::pause), at a pace. A wait for the bell alone has no length.
+    #[inline]
+    pub(crate) fn pause_at(&self, pace: Pace) -> Option<Time> {
+        match pace {
+            Pace::Run => self.pause(),
+            Pace::Stay => (self.pause().is_some() || self.is_over()).then_some(0),
+            Pace::Hold => Some(0),
+        }
+    }
+
     /// Whether it has been stopped, or nothing more can happen.
     pub(crate) fn is_over(&self) -> bool {
         self.status().is_some() || (self.is_idle() && self.next_alarm().is_none())
     }
 
     /// Brings it to the clock's time, ahead of an operation from outside.
-    pub(crate) fn catch_up(&mut self) {
+    pub fn catch_up(&mut self) {
         self.ring_alarms();
     }
 
@@ -128,19 +139,30 @@ impl System {
 
     /// Takes steps until the system ends, its [`Bell`] interrupts it, or `take` gives an error. Returns the
     /// exit status.
-    pub fn run<E>(&mut self, mut take: impl FnMut(Output) -> Result<(), E>) -> Result<u8, E> {
+    pub fn run<E>(&mut self, take: impl FnMut(Output) -> Result<(), E>) -> Result<u8, E> {
+        self.run_with(&mut Nobody, take)
+    }
+
+    /// [`run`](Self::run), with somebody who has a turn before each round.
+    pub fn run_with<E>(
+        &mut self,
+        attendant: &mut impl Attendant,
+        mut take: impl FnMut(Output) -> Result<(), E>,
+    ) -> Result<u8, E> {
         let mut unshown: Option<Instant> = None;
         loop {
+            let Visit { pace, outgoing, .. } = attendant.attend(self);
+            outgoing.into_iter().for_each(|send| send());
             for output in self.take_output() {
                 unshown.get_or_insert_with(Instant::now);
                 take(output)?;
             }
-            let pause = self.pause();
+            let pause = self.pause_at(pace);
             if pause.is_some() || unshown.is_some_and(|since| since.elapsed() > PATIENCE) {
                 take(Output::Pause(pause.unwrap_or(0)))?;
                 unshown = None;
             }
-            if self.timepiece.bell.is_interrupted() || !self.step() {
+            if self.timepiece.bell.is_interrupted() || !self.advance(pace) {
                 return Ok(self.status().unwrap_or(0));
             }
         }

@@ -4,7 +4,8 @@ use obligo_agents::{Address, Effect, Host, Message};
 use obligo_artifacts::{Failure, Notice, Ticket};
 use obligo_logic::{Term, Time};
 
-use super::{Feed, Output, Seat, System};
+use super::outside::FOR_HOST;
+use super::{Feed, Output, Seat, System, Tiding};
 
 impl System {
     /// When an agent, an artifact or the system itself next has something to do.
@@ -160,10 +161,13 @@ impl System {
 
     #[inline(always)]
     pub(super) fn deliver(&mut self, receiver: Address, message: Message) {
+        if self.lookout.is_some() {
+            self.overhear(receiver, &message);
+        }
         if let Some(agent) = &mut self.seats[receiver as usize].agent {
             agent.receive(message);
             self.wake(receiver);
-        } else {
+        } else if let Some(message) = self.post_outside(receiver, message) {
             self.hold(receiver, message.into());
         }
     }
@@ -196,8 +200,12 @@ impl System {
         if !self.environment.notices.is_empty() {
             let mut notices = std::mem::take(&mut self.environment.notices);
             for (name, notice) in notices.drain(..) {
-                if let Some(address) = self.directory.address(&name) {
-                    self.notify(address, notice);
+                match (notice, self.directory.address(&name)) {
+                    (Notice::Reply(ticket, result), _) if ticket & FOR_HOST != 0 => {
+                        self.tell_host(|| Tiding::Reply(name, ticket & !FOR_HOST, result));
+                    }
+                    (notice, Some(address)) => self.notify(address, notice),
+                    (_, None) => {}
                 }
             }
             self.environment.notices = notices;

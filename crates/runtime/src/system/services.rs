@@ -9,7 +9,7 @@ use obligo_logic::{Diagnostic, Sym, Term, Time, atom, literal, sym};
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Feed, System};
+use super::{Change, Feed, System, Tiding};
 
 const MAX_TRIES: u64 = 32;
 
@@ -127,6 +127,14 @@ impl System {
         }
     }
 
+    /// Ends an agent between two rounds. It loses its roles and missions.
+    pub fn remove_agent(&mut self, name: &Sym) -> Result<(), Failure> {
+        self.address(name)?;
+        self.end_agent(name);
+        self.release_vacated();
+        Ok(())
+    }
+
     pub(super) fn end_agent(&mut self, name: &Sym) {
         let Some(address) = self.directory.address(name) else { return };
         self.seats[address as usize].agent = None;
@@ -138,6 +146,8 @@ impl System {
         self.control.endings.retain(|(_, ending)| !matches!(ending, Ending::Agent(own) if own == name));
         self.set_congested(address, false);
         self.directory.remove(address);
+        self.outside.guests.remove(&address);
+        self.tell_host(|| Tiding::Ended(name.clone()));
         self.vacated.push(address);
         self.record(|| Change::Ended(address));
         self.environment.remove_agent(name);

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::clock::Moment;
 use super::mirror::{Pairing, Staff};
+use super::outside::{Edit, Outside};
 use super::services::Ending;
 use super::{Feed, Seat, System};
 
@@ -19,6 +20,13 @@ type Texts = Vec<(String, String)>;
 /// The state of a [`System`] between two steps.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct State {
+    pub(crate) core: Core,
+    pub(crate) outside: Outside,
+}
+
+/// The state of all that is inside a system.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Core {
     pub(crate) environment: obligo_artifacts::Saved,
     pub(crate) agents: BTreeMap<Address, obligo_agents::Saved>,
     /// The programs of the agents by their keys, each with the number of agents that run it.
@@ -75,17 +83,32 @@ pub enum Change {
     Settings(Vec<Term>),
     /// The changes before this one are those up to the round, and the time, that it names.
     Round(Box<Control>, Time),
+    /// An outside agent came, its mail changed, or a note of the host's did.
+    Outside(Box<Edit>),
 }
 
 impl State {
     /// The state of the agent with this name.
     pub fn agent(&self, name: &Sym) -> Option<&obligo_agents::Saved> {
-        self.agents.values().find(|agent| agent.name == *name)
+        self.core.agents.values().find(|agent| agent.name == *name)
     }
 
     /// Takes in a change.
     pub fn apply(&mut self, change: Change) {
+        if let Change::Ended(address) = &change {
+            self.outside.guests.remove(address);
+        }
         match change {
+            Change::Outside(edit) => self.outside.apply(*edit),
+            change => self.core.apply(change),
+        }
+    }
+}
+
+impl Core {
+    fn apply(&mut self, change: Change) {
+        match change {
+            Change::Outside(_) => {}
             Change::Environment(change) => self.environment.apply(change),
             Change::Program(key, texts) => drop(self.programs.entry(key).or_insert((texts, 0))),
             Change::Born(address, agent) => {
@@ -156,7 +179,7 @@ impl System {
             programs.entry(program.key).or_insert_with(|| (texts(program), 0)).1 += 1;
             agents.insert(address, state);
         }
-        State {
+        let core = Core {
             environment: self.environment.save(),
             agents,
             pairs: self.pairings().collect(),
@@ -165,12 +188,13 @@ impl System {
             settings: self.loader.settings.clone(),
             control: self.control.clone(),
             now: self.environment.now(),
-        }
+        };
+        State { core, outside: self.outside.clone() }
     }
 
     /// Takes on a saved state. The system must be new, with its artifact types and actions added. After
     /// an error it is of no use.
-    pub fn load(&mut self, state: State) -> Result<(), Failure> {
+    pub fn load(&mut self, State { core: state, outside }: State) -> Result<(), Failure> {
         if !self.seats.is_empty() {
             return Err(Failure::new("a state can be loaded only into a system that has had no agents"));
         }
@@ -181,10 +205,19 @@ impl System {
             let sources: Vec<_> = texts.into_iter().map(|(name, text)| Source::new(name, text)).collect();
             programs.insert(key, self.loader.program(&sources)?);
         }
+        let inner = state.agents.iter().map(|(address, saved)| (*address, &saved.name));
+        let mut names: Vec<_> =
+            inner.chain(outside.guests.iter().map(|(at, own)| (*at, &own.name))).collect();
+        names.sort_by_key(|(address, _)| *address);
+        names.into_iter().for_each(|(address, name)| self.directory.enter_at(address, name.clone()));
+        self.outside = outside;
+        for address in Vec::from_iter(self.outside.guests.keys().copied()) {
+            self.make_room(address);
+            self.weigh_mailbox(address);
+        }
         for (address, saved) in state.agents {
             let program =
                 programs.get(&saved.program).ok_or_else(|| Failure::new("the saved state is damaged"))?;
-            self.directory.enter_at(address, saved.name.clone());
             self.seat(address, Agent::load(saved, program).map_err(Failure::new)?);
         }
         for listing in state.listings {
@@ -208,6 +241,7 @@ impl System {
         stream
             .changes
             .extend(self.pairings().map(|(address, own)| Change::Paired(address, Some(Box::new(own)))));
+        stream.changes.extend(self.outside.clone().into_changes());
         self.stream = Some(stream);
         (0..self.seats.len() as Address).for_each(|address| self.record_birth(address));
     }

@@ -48,6 +48,21 @@ pub struct Pairing {
     lapse: Option<Sym>,
 }
 
+/// How things stand with a mirrored agent.
+#[derive(Clone, Copy, Debug)]
+pub struct Mirrored<'s> {
+    /// Its name, which is also its worker's.
+    pub worker: &'s Sym,
+    /// The name of its clone.
+    pub clone: &'s Sym,
+    /// Which copy acts: `worker`, `clone` or `neither`.
+    pub acting: &'static str,
+    /// How many changes the clone has yet to take in, unless it is dead or acts.
+    pub lag: Option<usize>,
+    /// Its local monitor and its remote one.
+    pub monitors: &'s [Sym; 2],
+}
+
 /// Which copy takes the agent's turns.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Acting {
@@ -117,6 +132,19 @@ impl System {
         !self.control.staff.watches.is_empty()
     }
 
+    /// The pair of the agent at an address, if that is mirrored.
+    pub fn mirrored(&self, address: Address) -> Option<Mirrored<'_>> {
+        let Pair { pairing: Pairing { worker, clone, watch, acting, .. }, replica, .. } =
+            self.pair(address)?;
+        let acting = match acting {
+            Acting::Worker => "worker",
+            Acting::Clone => "clone",
+            Acting::Neither => "neither",
+        };
+        let monitors = &self.control.staff.watches.get(*watch as usize)?.names;
+        Some(Mirrored { worker, clone, acting, lag: replica.as_ref().map(Replica::lag), monitors })
+    }
+
     /// Whether a mirrored agent has been lost, or could not be recovered. An error has said so.
     pub fn has_lost_agents(&self) -> bool {
         self.control.staff.has_failed
@@ -130,7 +158,7 @@ impl System {
     }
 
     /// Whether an agent, a clone or a monitor has this name.
-    pub(super) fn is_taken(&self, name: &Sym) -> bool {
+    pub fn is_taken(&self, name: &Sym) -> bool {
         self.directory.address(name).is_some()
             || self.is_mirroring()
                 && (self.mirroring.by_clone.contains_key(name) || self.monitor(name).is_some())

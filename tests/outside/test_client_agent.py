@@ -7,6 +7,7 @@ from queue import Queue
 
 import pytest
 
+import obligo.recheck
 from obligo import Agent, NotOwed, Operator, Report, Task, Term
 from office import OFFICE, await_state, coins, start_scheme, state
 from support import PATIENCE, Serve, Server, eventually
@@ -140,12 +141,10 @@ def test_functions_run_at_once_up_to_the_limit_and_each_obligation_once(server: 
     )
     together = threading.Barrier(4, timeout=PATIENCE)
     schemes: list[str] = []
-    threads: set[threading.Thread] = set()
 
     @agent.goal()
     def any_goal(task: Task) -> None:
         schemes.append(task.scheme)
-        threads.add(threading.current_thread())
         all_are_owed.wait(PATIENCE)
         together.wait()
 
@@ -161,6 +160,27 @@ def test_functions_run_at_once_up_to_the_limit_and_each_obligation_once(server: 
         for name in names:
             await_state(server, name, "sweep", "satisfied")
     assert sorted(schemes) == sorted(names)
+
+
+def test_what_is_withdrawn_while_it_waits_for_a_thread_does_not_start(
+    server: Server, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr(obligo.recheck, "_FRESH", 0)
+    token = server.register("ann", roles=["clerk"])
+    server.operate("ann", "staff", "adoptRole", "clerk")
+    for name in ("s1", "s2", "s3"):
+        start_scheme(server, name, "chore")
+        server.operate("ann", name, "commitMission", "sweeping")
+    agent, started = Agent(server.url, token, "ann", concurrency=1), []
+
+    @agent.goal("sweep")
+    def sweep(task: Task) -> None:
+        started.append(task.scheme)
+        server.operate("operator", "s2", "goalReleased", "sweep")
+
+    with agent:
+        await_state(server, "s3", "sweep", "satisfied")
+    assert started == ["s1", "s3"]
 
 
 @pytest.mark.parametrize("ending", [("s1", "goalReleased", "sweep"), ("firm", "destroyScheme", "s1")])

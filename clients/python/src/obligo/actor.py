@@ -57,8 +57,11 @@ class Actor(Client):
 
     def owes(self, number: int) -> bool:
         """Whether its obligation of that number is still active."""
-        page = self.get(f"{self._home}/obligations", after=number - 1 if number else None, limit=1)
-        return any(item["number"] == number for item in page["items"])
+        return number in self._owed_from(number, 1)
+
+    def _owed_from(self, number: int, limit: int) -> list[int]:
+        page = self.get(f"{self._home}/obligations", after=number - 1 if number else None, limit=limit)
+        return [item["number"] for item in page["items"]]
 
     def _send(self, to: str, content: Value, performative: str, answers: int | None = None) -> int | None:
         """Gives the number of the question, if it is one."""

@@ -11,6 +11,7 @@ from .actor import Actor
 from .errors import FATAL, Closed, NotFound, NotOwed, Problem
 from .mail import Handler, Mail
 from .model import Obligation
+from .recheck import Recheck
 from .task import Task
 from .terms import Value
 from .transport import log
@@ -20,7 +21,6 @@ GoalFunction = TypeVar("GoalFunction", bound=Callable[[Task], object])
 MessageFunction = TypeVar("MessageFunction", bound=Handler)
 
 _GRACE = 2.0  # seconds that running functions get at the end
-_FRESH = 0.25  # seconds after which an obligation is looked up again before its function starts
 
 
 class Agent(Actor):
@@ -46,6 +46,7 @@ class Agent(Actor):
         self._roles = [_role_and_group(role) for role in ([roles] if isinstance(roles, str) else roles)]
         self._functions: dict[str | None, Callable[[Task], object]] = {}
         self._mail = Mail(self)
+        self._recheck = Recheck(self)
         self._workers = Workers(name, concurrency, self._give_up)
         self._started = False
         self._error: BaseException | None = None
@@ -138,7 +139,7 @@ class Agent(Actor):
 
     def _pursue(self, task: Task, received: float) -> None:
         goal = task.goal.name
-        if time.monotonic() - received > _FRESH and not task.owed():
+        if not self._recheck.still_owed(task.obligation.number, received):
             return
         function = self._functions.get(goal) or self._functions.get(None)
         if function is None:

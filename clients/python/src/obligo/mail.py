@@ -96,8 +96,9 @@ class Mail:
     def _answer(self, question: Message, answer: Value) -> None:
         if answer is None:
             answer = [] if question.performative == "askAll" else False
+        performative = "untell" if answer is False and question.performative == "askOne" else "tell"
         try:
-            self._actor._send(question.sender, answer, "tell", answers=question.number)
+            self._actor._send(question.sender, answer, performative, answers=question.number)
         except FATAL:
             raise
         except (Problem, ValueError) as error:

@@ -90,7 +90,7 @@ class Agent(Actor):
     def close(self) -> None:
         """Stops working. It keeps its roles, and what it has not finished stays owed."""
         self._stop()
-        self._workers.finish(_GRACE)
+        self._workers.join(_GRACE)
 
     def __enter__(self) -> "Agent":
         try:
@@ -108,6 +108,7 @@ class Agent(Actor):
     def _stop(self) -> None:
         super().close()
         self._mail.wake()
+        self._workers.stop()
 
     def _give_up(self, error: BaseException) -> None:
         if not self._transport.closed.is_set():

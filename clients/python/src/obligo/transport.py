@@ -88,8 +88,9 @@ class Transport:
                 connection.request("GET", self._target(path, query), headers=self._headers)
                 with connection.getresponse() as answer:
                     if self._accepted(answer, b"" if answer.status == 200 else answer.read(), back_off):
-                        back_off.reset()
-                        yield from (line.decode().rstrip("\r\n") for line in answer if line.endswith(b"\n"))
+                        while (line := answer.readline()).endswith(b"\n"):
+                            back_off.reset()
+                            yield line.decode().rstrip("\r\n")
                         raise ConnectionError("the stream has ended")
         except (OSError, HTTPException) as error:
             self._recover(error, back_off)

@@ -17,7 +17,9 @@ class Workers:
         self._on_error = on_error
         self._lock = threading.Lock()
         self._queue: deque[Job] = deque()
-        self._serving = 0
+        self._changed = threading.Condition(self._lock)
+        self._serving = self._idle = 0
+        self._stopped = False
         self._threads: set[threading.Thread] = set()
 
     def spawn(self, job: Job) -> None:
@@ -31,16 +33,22 @@ class Workers:
         """Runs a job when fewer than `most` of those that were submitted do."""
         with self._lock:
             self._queue.append(job)
-            if self._serving == self._most:
+            self._changed.notify()
+            if len(self._queue) <= self._idle or self._serving == self._most:
                 return
             self._serving += 1
         self.spawn(self._serve)
 
-    def finish(self, timeout: float) -> None:
-        """Drops the jobs that have not started, and gives the others that long to end."""
+    def stop(self) -> None:
+        """No job that was submitted starts after this."""
+        with self._lock:
+            self._stopped = True
+            self._changed.notify_all()
+
+    def join(self, timeout: float) -> None:
+        """Gives the running jobs that long to end."""
         end = time.monotonic() + timeout
         with self._lock:
-            self._queue.clear()
             others = self._threads - {threading.current_thread()}
         for thread in others:
             thread.join(max(0, end - time.monotonic()))
@@ -48,8 +56,10 @@ class Workers:
     def _serve(self) -> None:
         while True:
             with self._lock:
-                if not self._queue:
-                    self._serving -= 1
+                self._idle += 1
+                self._changed.wait_for(lambda: self._queue or self._stopped)
+                self._idle -= 1
+                if self._stopped:
                     return
                 job = self._queue.popleft()
             job()

@@ -1,0 +1,73 @@
+// Buttons and forms that call any operation of an artifact, and how the latest calls have gone.
+
+import { get, path } from "../core/api.js";
+import { callsOf, perform, withdraw } from "../core/calls.js";
+import { h } from "../core/dom.js";
+import { route } from "../core/route.js";
+import { typed } from "../core/terms.js";
+import { act, ask } from "../ui/dialog.js";
+import { prose } from "../ui/explanation.js";
+import { choice, filter } from "../ui/listing.js";
+import { button, card, code, empty, faint } from "../ui/parts.js";
+import { badge } from "../ui/states.js";
+
+/** @import { Artifact, ArtifactDetail, Page } from "../core/wire.js" */
+
+export const TERM_HINT = 'Values are terms, such as 3, halted, "a text" or [1, 2].';
+
+/** @param {string} agent */
+export async function operationCard(agent) {
+  const { artifact: wanted, find } = route().params;
+  /** @type {Page<Artifact>} */
+  const { items, next } = await get("artifacts", { search: find });
+  const chosen = items.find(({ id }) => id === wanted) ?? items.find(({ kind }) => kind === "artifact") ?? items[0];
+  const tools = [
+    (find || next !== null) && filter("Search artifacts", "find", []),
+    chosen && choice("Artifact", "artifact", items.map(({ id, name, workspace }) => [id, `${name} in ${workspace}`]), [], chosen.id),
+  ];
+  const buttons = chosen ? operationButtons(agent, await get(path`artifacts/${chosen.id}`)) : empty("There is no such artifact.");
+  return card("Operations", tools, buttons, latestCalls(agent));
+}
+
+/**
+ * @param {string} agent
+ * @param {ArtifactDetail} artifact
+ */
+export function operationButtons(agent, { id, name, operations }) {
+  /** @type {(operation: string, values: string[]) => Promise<string>} */
+  const call = (operation, values) => perform(agent, { artifact: id, operation, arguments: values.map(typed) });
+  const listed = operations.map((signature) => {
+    const [operation = "", ...parameters] = signature.split(/[(),]/).map((part) => part.trim()).filter(Boolean);
+    const form = () =>
+      ask({
+        title: `${name}.${signature}`,
+        text: `${TERM_HINT} Leave a result empty.`,
+        fields: parameters.map((label) => ({ label, optional: true })),
+        verb: "Call",
+        action: (...values) => call(operation, values),
+      });
+    const props = { key: signature, class: "small", title: signature };
+    return parameters.length ? button(`${operation}…`, form, props) : button(operation, () => act(call(operation, [])), props);
+  });
+  const other = () =>
+    ask({
+      title: `Call an operation of ${name}`,
+      fields: [{ label: "Operation" }, { label: "Arguments", hint: `One a line, and _ for a result. ${TERM_HINT}`, lines: 3, optional: true }],
+      verb: "Call",
+      action: (operation, lines) => call(operation.trim(), lines.split("\n").filter((line) => line.trim())),
+    });
+  return h("div.operations", {}, listed, button("Other operation…", other, { class: "small other" }));
+}
+
+/** @param {string} agent */
+export function latestCalls(agent) {
+  const rows = callsOf(agent).map((entry) =>
+    h(
+      "li.task",
+      { key: entry.id },
+      h("div.notes", {}, badge(entry.state), code(entry.text), entry.outcome && faint(entry.state === "done" && "gives ", prose(entry.outcome))),
+      entry.state === "waiting" && entry.key && button("Withdraw", () => act(withdraw(entry)), { class: "small" }),
+    ),
+  );
+  return rows.length > 0 && h("ul.rows.calls", { "aria-label": "Latest calls" }, rows);
+}

@@ -58,7 +58,11 @@ async function read() {
 function draw(outage) {
   if (!last) return patch(page, signIn(token() ? outage : refusal));
   const { system, view, content, why } = last;
-  patch(page, header(system, view, outage), h("div.body", { class: outage && "stale" }, h("main", { key: view, tabindex: -1 }, content), why));
+  patch(
+    page,
+    header(system, view, outage),
+    h("div.body", { class: outage && "stale" }, h("main", { key: view, tabindex: -1 }, content), why),
+  );
   focusWhy();
 }
 

@@ -76,7 +76,11 @@ export async function get(route, query = {}) {
  * @returns {Promise<T>}
  */
 export async function send(method, route, body, headers = {}) {
-  const options = { method, body: JSON.stringify(body), headers: { ...headers, "Content-Type": "application/json" } };
+  const options = {
+    method,
+    body: JSON.stringify(body),
+    headers: { ...headers, "Content-Type": "application/json" },
+  };
   return JSON.parse((await (await respond(route, options)).text().catch(lost)) || "null");
 }
 

@@ -36,7 +36,9 @@ export async function perform(agent, call) {
   await attempt(entry, call);
   if (entry.state !== "waiting") return `${text} is done${entry.outcome && `: ${entry.outcome}`}`;
   // The entry shows a failure that comes later.
-  keepWaiting(entry, call).catch(() => {}).finally(refreshNow);
+  keepWaiting(entry, call)
+    .catch(() => {})
+    .finally(refreshNow);
   return `${text} is waiting`;
 }
 
@@ -67,11 +69,17 @@ async function attempt(entry, call) {
   const headers = entry.key ? { "Idempotency-Key": entry.key } : {};
   try {
     /** @type {Called} */
-    const called = await send("POST", path`agents/${entry.agent}/operations`, { ...call, wait: WAIT }, headers);
+    const called = await send(
+      "POST",
+      path`agents/${entry.agent}/operations`,
+      { ...call, wait: WAIT },
+      headers,
+    );
     if (called.state === "waiting") entry.key = called.key;
     else Object.assign(entry, { state: "done", outcome: listed(called.results) });
   } catch (error) {
-    if (entry.state === "waiting") Object.assign(entry, { state: "failed", outcome: /** @type {Error} */ (error).message });
+    if (entry.state === "waiting")
+      Object.assign(entry, { state: "failed", outcome: /** @type {Error} */ (error).message });
     throw error;
   }
 }

@@ -30,7 +30,11 @@ function remaining(left) {
   if (left <= 0) return "due";
   if (left < URGENT) return `${(left / 1000).toFixed(1)} s`;
   const seconds = Math.floor(left / 1000);
-  const [minutes, hours, days] = [Math.floor(seconds / 60), Math.floor(seconds / 3600), Math.floor(seconds / 86400)];
+  const [minutes, hours, days] = [
+    Math.floor(seconds / 60),
+    Math.floor(seconds / 3600),
+    Math.floor(seconds / 86400),
+  ];
   if (days) return `${days} d ${hours % 24} h`;
   if (hours) return `${hours} h ${minutes % 60} min ${seconds % 60} s`;
   return minutes ? `${minutes} min ${seconds % 60} s` : `${seconds} s`;

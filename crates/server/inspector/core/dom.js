@@ -24,7 +24,11 @@ const applied = new WeakMap();
  */
 export function h(selector, props = {}, ...children) {
   const [tag = "", ...classes] = selector.split(".");
-  return { tag, props: { ...props, class: [...classes, props.class].filter(Boolean).join(" ") || null }, children };
+  return {
+    tag,
+    props: { ...props, class: [...classes, props.class].filter(Boolean).join(" ") || null },
+    children,
+  };
 }
 
 /**
@@ -132,7 +136,8 @@ function set(element, name, value) {
   else if (name === "value") {
     if (element !== document.activeElement) Reflect.set(element, name, value ?? "");
   } else if (name === "style") {
-    for (const [property, text] of Object.entries(value ?? {})) element.style.setProperty(property, String(text));
+    for (const [property, text] of Object.entries(value ?? {}))
+      element.style.setProperty(property, String(text));
   } else if (value == null || (value === false && !name.startsWith("aria-"))) element.removeAttribute(name);
   else element.setAttribute(name, String(value));
 }

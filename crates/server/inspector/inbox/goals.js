@@ -22,7 +22,8 @@ import { reportButton } from "./reports.js";
  */
 export function goalButtons(agent, scheme, goal, owed) {
   /** @param {string} operation */
-  const report = (operation) => perform(agent, { artifact: scheme, operation, arguments: [named(goal.name)], if_owed: owed });
+  const report = (operation) =>
+    perform(agent, { artifact: scheme, operation, arguments: [named(goal.name)], if_owed: owed });
   const size = owed === undefined ? "small" : "";
   const emphasis = owed === undefined ? "small" : "primary";
   const reporting = goal.duty === "raising" || goal.duty === "accounting" ? goal.report : null;
@@ -31,8 +32,14 @@ export function goalButtons(agent, scheme, goal, owed) {
   const achieve = () => report("goalAchieved");
   return [
     reporting && reportButton(agent, scheme, reporting, achieve, lacking ? emphasis : size),
-    button(verb, () => act(achieve()), { class: lacking ? size : emphasis, "aria-label": `${verb} ${goal.name}` }),
-    button("Fail", () => act(report("goalFailed")), { class: `risky ${size}`, "aria-label": `Fail ${goal.name}` }),
+    button(verb, () => act(achieve()), {
+      class: lacking ? size : emphasis,
+      "aria-label": `${verb} ${goal.name}`,
+    }),
+    button("Fail", () => act(report("goalFailed")), {
+      class: `risky ${size}`,
+      "aria-label": `Fail ${goal.name}`,
+    }),
   ];
 }
 
@@ -46,14 +53,33 @@ export async function goalCard({ name, missions }) {
   const own = goals.filter((goal) => goal.missions.some((mission) => held.includes(mission)));
   const tools = [
     schemes.length > 1 ? choice("Scheme", "scheme", plain(schemes), [], scheme) : faint(`in ${scheme}`),
-    changeButton(name, scheme, goals, "Release", "goalReleased", "What waits for the goal goes on without it."),
-    changeButton(name, scheme, goals, "Reset", "resetGoal", "The goal, those below it and those that need it start again."),
+    changeButton(
+      name,
+      scheme,
+      goals,
+      "Release",
+      "goalReleased",
+      "What waits for the goal goes on without it.",
+    ),
+    changeButton(
+      name,
+      scheme,
+      goals,
+      "Reset",
+      "resetGoal",
+      "The goal, those below it and those that need it start again.",
+    ),
   ];
   const rows = table(own, {
     key: (goal) => goal.name,
     none: "Its missions have no goals.",
     columns: {
-      Goal: (goal) => h("button.textual", { type: "button", title: "Why?", onclick: () => askWhyGoal(scheme, goal) }, goal.name),
+      Goal: (goal) =>
+        h(
+          "button.textual",
+          { type: "button", title: "Why?", onclick: () => askWhyGoal(scheme, goal) },
+          goal.name,
+        ),
       State: ({ state }) => badge(state),
       Report: (goal) => goal.state === "enabled" && h("div.tools", {}, goalButtons(name, scheme, goal)),
     },

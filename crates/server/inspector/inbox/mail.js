@@ -19,17 +19,31 @@ export async function mailCard(agent) {
   /** @type {import("../ui/listing.js").Listing<Message>} */
   const { items, pager } = await listing("mail", mailbox, { limit: 10 });
   const last = items.at(-1);
-  const clear = last && (() => act(send("DELETE", `${mailbox}?through=${last.number}`).then(() => "The messages are removed")));
+  const clear =
+    last &&
+    (() => act(send("DELETE", `${mailbox}?through=${last.number}`).then(() => "The messages are removed")));
   const tools = [
     pager,
-    clear && button("Clear", clear, { class: "small", title: "Removes the messages up to the last on this page" }),
+    clear &&
+      button("Clear", clear, { class: "small", title: "Removes the messages up to the last on this page" }),
     button("Write…", () => write(mailbox), { class: "small" }),
   ];
   const rows = items.map((message) =>
     h(
       "li.task",
       { key: message.number },
-      h("div", {}, h("p.notes", {}, h("strong", {}, message.from), tag(message.performative), faint(timeOfDay(message.time))), code(message.text)),
+      h(
+        "div",
+        {},
+        h(
+          "p.notes",
+          {},
+          h("strong", {}, message.from),
+          tag(message.performative),
+          faint(timeOfDay(message.time)),
+        ),
+        code(message.text),
+      ),
       message.asks && button("Answer…", () => answer(mailbox, message), { class: "small" }),
     ),
   );
@@ -41,7 +55,8 @@ export async function mailCard(agent) {
  * @param {{ to: string, performative: string, answers?: number }} envelope
  * @param {string} term
  */
-const post = (mailbox, envelope, term) => send("POST", mailbox, { ...envelope, content: { term } }).then(() => `Sent to ${envelope.to}`);
+const post = (mailbox, envelope, term) =>
+  send("POST", mailbox, { ...envelope, content: { term } }).then(() => `Sent to ${envelope.to}`);
 
 /** @param {string} mailbox */
 const write = (mailbox) =>

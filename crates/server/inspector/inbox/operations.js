@@ -20,12 +20,22 @@ export async function operationCard(agent) {
   const { artifact: wanted, find } = route().params;
   /** @type {Page<Artifact>} */
   const { items, next } = await get("artifacts", { search: find });
-  const chosen = items.find(({ id }) => id === wanted) ?? items.find(({ kind }) => kind === "artifact") ?? items[0];
+  const chosen =
+    items.find(({ id }) => id === wanted) ?? items.find(({ kind }) => kind === "artifact") ?? items[0];
   const tools = [
     (find || next !== null) && filter("Search artifacts", "find", []),
-    chosen && choice("Artifact", "artifact", items.map(({ id, name, workspace }) => [id, `${name} in ${workspace}`]), [], chosen.id),
+    chosen &&
+      choice(
+        "Artifact",
+        "artifact",
+        items.map(({ id, name, workspace }) => [id, `${name} in ${workspace}`]),
+        [],
+        chosen.id,
+      ),
   ];
-  const buttons = chosen ? operationButtons(agent, await get(path`artifacts/${chosen.id}`)) : empty("There is no such artifact.");
+  const buttons = chosen
+    ? operationButtons(agent, await get(path`artifacts/${chosen.id}`))
+    : empty("There is no such artifact.");
   return card("Operations", tools, buttons, latestCalls(agent));
 }
 
@@ -35,9 +45,13 @@ export async function operationCard(agent) {
  */
 export function operationButtons(agent, { id, name, operations }) {
   /** @type {(operation: string, values: string[]) => Promise<string>} */
-  const call = (operation, values) => perform(agent, { artifact: id, operation, arguments: values.map(typed) });
+  const call = (operation, values) =>
+    perform(agent, { artifact: id, operation, arguments: values.map(typed) });
   const listed = operations.map((signature) => {
-    const [operation = "", ...parameters] = signature.split(/[(),]/).map((part) => part.trim()).filter(Boolean);
+    const [operation = "", ...parameters] = signature
+      .split(/[(),]/)
+      .map((part) => part.trim())
+      .filter(Boolean);
     const form = () =>
       ask({
         title: `${name}.${signature}`,
@@ -47,14 +61,28 @@ export function operationButtons(agent, { id, name, operations }) {
         action: (...values) => call(operation, values),
       });
     const props = { key: signature, class: "small", title: signature };
-    return parameters.length ? button(`${operation}…`, form, props) : button(operation, () => act(call(operation, [])), props);
+    return parameters.length
+      ? button(`${operation}…`, form, props)
+      : button(operation, () => act(call(operation, [])), props);
   });
   const other = () =>
     ask({
       title: `Call an operation of ${name}`,
-      fields: [{ label: "Operation" }, { label: "Arguments", hint: `One a line, and _ for a result. ${TERM_HINT}`, lines: 3, optional: true }],
+      fields: [
+        { label: "Operation" },
+        {
+          label: "Arguments",
+          hint: `One a line, and _ for a result. ${TERM_HINT}`,
+          lines: 3,
+          optional: true,
+        },
+      ],
       verb: "Call",
-      action: (operation, lines) => call(operation.trim(), lines.split("\n").filter((line) => line.trim())),
+      action: (operation, lines) =>
+        call(
+          operation.trim(),
+          lines.split("\n").filter((line) => line.trim()),
+        ),
     });
   return h("div.operations", {}, listed, button("Other operation…", other, { class: "small other" }));
 }
@@ -65,8 +93,16 @@ export function latestCalls(agent) {
     h(
       "li.task",
       { key: entry.id },
-      h("div.notes", {}, badge(entry.state), code(entry.text), entry.outcome && faint(entry.state === "done" && "gives ", prose(entry.outcome))),
-      entry.state === "waiting" && entry.key && button("Withdraw", () => act(withdraw(entry)), { class: "small" }),
+      h(
+        "div.notes",
+        {},
+        badge(entry.state),
+        code(entry.text),
+        entry.outcome && faint(entry.state === "done" && "gives ", prose(entry.outcome)),
+      ),
+      entry.state === "waiting" &&
+        entry.key &&
+        button("Withdraw", () => act(withdraw(entry)), { class: "small" }),
     ),
   );
   return rows.length > 0 && h("ul.rows.calls", { "aria-label": "Latest calls" }, rows);

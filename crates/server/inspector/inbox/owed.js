@@ -17,8 +17,21 @@ import { goalButtons } from "./goals.js";
 /** @param {string} agent */
 export async function owedCard(agent) {
   /** @type {import("../ui/listing.js").Listing<Obligation>} */
-  const { items, pager } = await listing("owed", path`agents/${agent}/obligations`, { modality: "all", limit: 20 });
-  return card("To do", pager, items.length ? h("ul.rows", {}, items.map((it) => task(agent, it))) : empty("Nothing is owed."));
+  const { items, pager } = await listing("owed", path`agents/${agent}/obligations`, {
+    modality: "all",
+    limit: 20,
+  });
+  return card(
+    "To do",
+    pager,
+    items.length
+      ? h(
+          "ul.rows",
+          {},
+          items.map((it) => task(agent, it)),
+        )
+      : empty("Nothing is owed."),
+  );
 }
 
 /**
@@ -31,7 +44,13 @@ function task(agent, obligation) {
   return h(
     "li.task",
     { key: number },
-    h("div", {}, h("h3", {}, title, modalityTag(obligation)), goal && brief(goal), h("p.notes", {}, aimButton(obligation), countdown(deadline))),
+    h(
+      "div",
+      {},
+      h("h3", {}, title, modalityTag(obligation)),
+      goal && brief(goal),
+      h("p.notes", {}, aimButton(obligation), countdown(deadline)),
+    ),
     modality !== "prohibition" && h("div.tools", {}, buttons(agent, obligation)),
   );
 }
@@ -40,7 +59,11 @@ function task(agent, obligation) {
 const brief = (goal) => [
   goal.description && h("p", {}, goal.description),
   Object.entries(goal.arguments).map(([name, value]) => h("p", {}, code(`${name} = ${written(value)}`))),
-  goal.given.slice(0, 5).map(({ kind, name, agent, text }) => h("p.notes", {}, badge(kind, name), code(text), faint(`from ${agent}`))),
+  goal.given
+    .slice(0, 5)
+    .map(({ kind, name, agent, text }) =>
+      h("p.notes", {}, badge(kind, name), code(text), faint(`from ${agent}`)),
+    ),
 ];
 
 /**
@@ -51,6 +74,7 @@ function buttons(agent, { number, goal, mission, scheme_id }) {
   if (!scheme_id) return null;
   if (goal) return goalButtons(agent, scheme_id, goal, number);
   if (!mission) return null;
-  const commit = () => act(perform(agent, { artifact: scheme_id, operation: "commitMission", arguments: [named(mission)] }));
+  const commit = () =>
+    act(perform(agent, { artifact: scheme_id, operation: "commitMission", arguments: [named(mission)] }));
   return button("Commit", commit, { class: "primary", "aria-label": `Commit to ${mission}` });
 }

@@ -27,10 +27,16 @@ export function roleCard(agent, isOwn) {
   };
   const rows = [
     ...agent.roles.map(({ role, group }) => held("role", role, "groups", group, "leaveRole")),
-    ...agent.missions.map(({ mission, scheme }) => held("mission", mission, "schemes", scheme, "leaveMission")),
+    ...agent.missions.map(({ mission, scheme }) =>
+      held("mission", mission, "schemes", scheme, "leaveMission"),
+    ),
   ];
   const adopt = button("Adopt a role…", () => act(adoptRole(agent, isOwn)), { class: "small" });
-  return card("Roles and missions", adopt, rows.length ? h("ul.rows", {}, rows) : empty("It plays no role yet."));
+  return card(
+    "Roles and missions",
+    adopt,
+    rows.length ? h("ul.rows", {}, rows) : empty("It plays no role yet."),
+  );
 }
 
 /**
@@ -47,12 +53,21 @@ async function adoptRole({ name, grant }, isOwn) {
       group.roles.map((role) => {
         const label = `${role.name} in ${group.name}`;
         const granted = [role.name, label].some((entry) => grant?.roles.includes(entry));
-        return { group: group.id, role: role.name, label, granted, rank: 2 * Number(granted) + Number(role.count < role.min) };
+        return {
+          group: group.id,
+          role: role.name,
+          label,
+          granted,
+          rank: 2 * Number(granted) + Number(role.count < role.min),
+        };
       }),
     )
     .filter(({ granted }) => granted || !isOwn)
     .sort((one, other) => other.rank - one.rank);
-  if (!offers.length) throw new Error(isOwn ? "No group has a role that the operator has granted you." : "There is no group with a role yet.");
+  if (!offers.length)
+    throw new Error(
+      isOwn ? "No group has a role that the operator has granted you." : "There is no group with a role yet.",
+    );
   ask({
     title: `Adopt a role as ${name}`,
     fields: [{ label: "Role", choices: offers.map(({ label }, position) => [String(position), label]) }],

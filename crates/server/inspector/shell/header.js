@@ -28,8 +28,15 @@ const control = (what) => act(send("POST", `system/${what}`).then(() => {}));
 export function header(system, current, outage) {
   const { name, paused, caller, time, rounds, durable } = system;
   const controls = !caller && [
-    button([icon(paused ? "play" : "pause"), paused ? "Resume" : "Pause"], () => control(paused ? "resume" : "pause"), { class: paused && "primary", "data-key": "p" }),
-    button([icon("step"), "Step"], () => control("step"), { "data-key": "s", title: "Pauses, and runs one round" }),
+    button(
+      [icon(paused ? "play" : "pause"), paused ? "Resume" : "Pause"],
+      () => control(paused ? "resume" : "pause"),
+      { class: paused && "primary", "data-key": "p" },
+    ),
+    button([icon("step"), "Step"], () => control("step"), {
+      "data-key": "s",
+      title: "Pauses, and runs one round",
+    }),
   ];
   const tabs = viewsFor(system).map((view, position) =>
     h(
@@ -65,7 +72,12 @@ export function header(system, current, outage) {
     ),
     h("nav.tabs", { "aria-label": "Views" }, tabs),
     outage && notice("bad", `${outage}. This is how things last stood; trying again.`),
-    stream.missed && notice("warn", "Some events were missed, so the timeline has a gap. All else has been read anew.", button("Dismiss", dismiss, { class: "small" })),
+    stream.missed &&
+      notice(
+        "warn",
+        "Some events were missed, so the timeline has a gap. All else has been read anew.",
+        button("Dismiss", dismiss, { class: "small" }),
+      ),
   );
 }
 
@@ -74,13 +86,18 @@ export function header(system, current, outage) {
  * @param {string | null} outage
  */
 function status({ paused }, outage) {
-  const states = { open: ["good", "Live"], flooded: ["active", "Busy: read once a second"], closed: ["neutral", "Connecting"] };
+  const states = {
+    open: ["good", "Live"],
+    flooded: ["active", "Busy: read once a second"],
+    closed: ["neutral", "Connecting"],
+  };
   const [tone, text] = outage ? ["bad", "Disconnected"] : paused ? ["warn", "Paused"] : states[stream.state];
   return h("span.badge.status", { role: "status", "aria-label": "Connection", "data-tone": tone }, text);
 }
 
 /** @type {(tone: string, text: string, tool?: import("../core/dom.js").Child) => import("../core/dom.js").Tag} */
-const notice = (tone, text, tool) => h("div.notice", { role: "alert", "data-tone": tone }, icon("warning"), text, tool);
+const notice = (tone, text, tool) =>
+  h("div.notice", { role: "alert", "data-tone": tone }, icon("warning"), text, tool);
 
 function dismiss() {
   stream.missed = false;

@@ -21,13 +21,32 @@ const HELP = [
 ];
 
 export function showHelp() {
-  tell("Keys", h("dl.keys", {}, HELP.map(([keys, meaning]) => [h("dt", {}, keys.map((key) => h("kbd", {}, key))), h("dd", {}, meaning)])));
+  tell(
+    "Keys",
+    h(
+      "dl.keys",
+      {},
+      HELP.map(([keys, meaning]) => [
+        h(
+          "dt",
+          {},
+          keys.map((key) => h("kbd", {}, key)),
+        ),
+        h("dd", {}, meaning),
+      ]),
+    ),
+  );
 }
 
 /** @param {KeyboardEvent} event */
 export function onKey(event) {
   const { key, target } = event;
-  if (event.defaultPrevented || event.metaKey || (event.ctrlKey !== event.altKey && !event.getModifierState("AltGraph"))) return;
+  if (
+    event.defaultPrevented ||
+    event.metaKey ||
+    (event.ctrlKey !== event.altKey && !event.getModifierState("AltGraph"))
+  )
+    return;
   if (!(target instanceof Element) || document.querySelector("dialog[open]")) return;
   const typing = target.matches("input, textarea, select");
   if (key === "Escape") {

@@ -22,7 +22,14 @@ export function signIn(trouble) {
     setToken(String(new FormData(event.target).get("token")).trim());
     refreshNow();
   };
-  const field = { name: "token", type: "password", required: true, pattern: "[ -~]+", autofocus: true, autocomplete: "off" };
+  const field = {
+    name: "token",
+    type: "password",
+    required: true,
+    pattern: "[ -~]+",
+    autofocus: true,
+    autocomplete: "off",
+  };
   return h(
     "main.sign-in",
     { key: "sign-in" },
@@ -31,7 +38,13 @@ export function signIn(trouble) {
       { onsubmit },
       brand(),
       h("h1", {}, "Open the inspector"),
-      h("p.faint", {}, "The operator's token is in the link that ", code("obligo run --listen"), " prints. An agent's token opens its inbox."),
+      h(
+        "p.faint",
+        {},
+        "The operator's token is in the link that ",
+        code("obligo run --listen"),
+        " prints. An agent's token opens its inbox.",
+      ),
       h("label.field", {}, "Token", h("input", field)),
       trouble && problemNote(trouble),
       h("button.button.primary", {}, "Open"),

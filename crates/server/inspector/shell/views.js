@@ -45,4 +45,5 @@ export const viewsFor = ({ caller }) => VIEWS.filter(({ operatorOnly }) => !call
  * @param {System} system
  * @param {string} name
  */
-export const viewNamed = (system, name) => viewsFor(system).find((view) => view.name === name) ?? (system.caller ? INBOX : SCHEMES);
+export const viewNamed = (system, name) =>
+  viewsFor(system).find((view) => view.name === name) ?? (system.caller ? INBOX : SCHEMES);

@@ -130,7 +130,9 @@ export class GoalTree {
     const spots = [...this.#spots.values()];
     const start = spots.findIndex((spot) => spot === this.#current) + 1;
     const text = field.value.trim().toLowerCase();
-    const found = [...spots.slice(start), ...spots.slice(0, start)].find(({ name, element }) => name.toLowerCase().includes(text) || element.dataset.state === text);
+    const found = [...spots.slice(start), ...spots.slice(0, start)].find(
+      ({ name, element }) => name.toLowerCase().includes(text) || element.dataset.state === text,
+    );
     if (!found) field.setCustomValidity("No goal has that name or state.");
     field.reportValidity();
     this.#visit(found);

@@ -22,10 +22,12 @@ export class Viewport {
     element.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     element.onpointerdown = (event) => {
       const onBox = event.target instanceof Element && event.target.closest("[role=button]");
-      if (event.pointerType === "mouse" && !event.button && !onBox) element.setPointerCapture(event.pointerId);
+      if (event.pointerType === "mouse" && !event.button && !onBox)
+        element.setPointerCapture(event.pointerId);
     };
     element.onpointermove = (event) => {
-      if (event.pointerType === "mouse" && element.hasPointerCapture(event.pointerId)) element.scrollBy(-event.movementX, -event.movementY);
+      if (event.pointerType === "mouse" && element.hasPointerCapture(event.pointerId))
+        element.scrollBy(-event.movementX, -event.movementY);
     };
   }
 
@@ -65,8 +67,17 @@ export class Viewport {
   reveal(part) {
     if (this.#scale < LEGIBLE) this.zoom(1 / this.#scale);
     const [inner, outer] = [part.getBoundingClientRect(), this.element.getBoundingClientRect()];
-    if (inner.left >= outer.left && inner.right <= outer.right && inner.top >= outer.top && inner.bottom <= outer.bottom) return;
-    this.element.scrollBy((inner.left + inner.right - outer.left - outer.right) / 2, (inner.top + inner.bottom - outer.top - outer.bottom) / 2);
+    if (
+      inner.left >= outer.left &&
+      inner.right <= outer.right &&
+      inner.top >= outer.top &&
+      inner.bottom <= outer.bottom
+    )
+      return;
+    this.element.scrollBy(
+      (inner.left + inner.right - outer.left - outer.right) / 2,
+      (inner.top + inner.bottom - outer.top - outer.bottom) / 2,
+    );
   }
 
   #fitting() {

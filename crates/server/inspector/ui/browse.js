@@ -30,7 +30,10 @@ export async function browse({ path, query, noun, none, note, detail, tools }) {
   const picked = params.name ?? (items[0] && idOf(items[0]));
   const entries = items.map((item) => {
     const name = idOf(item);
-    const props = { href: href(view, { search, page, name }), "aria-current": picked === name || picked === item.name };
+    const props = {
+      href: href(view, { search, page, name }),
+      "aria-current": picked === name || picked === item.name,
+    };
     return h("li", { key: name }, h("a", props, h("strong", {}, item.name), h("small", {}, note(item))));
   });
   const list = h(

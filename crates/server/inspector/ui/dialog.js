@@ -23,8 +23,15 @@ let dialogs = 0;
  */
 function open(title, content) {
   const id = `dialog-${++dialogs}`;
-  const dialog = /** @type {HTMLDialogElement} */ (build(h("dialog", { "aria-labelledby": id, onclose: () => dialog.remove() })));
-  const draw = () => patch(dialog, h("h2", { id }, title), content(() => dialog.close()));
+  const dialog = /** @type {HTMLDialogElement} */ (
+    build(h("dialog", { "aria-labelledby": id, onclose: () => dialog.remove() }))
+  );
+  const draw = () =>
+    patch(
+      dialog,
+      h("h2", { id }, title),
+      content(() => dialog.close()),
+    );
   draw();
   document.body.append(dialog);
   dialog.showModal();
@@ -66,7 +73,14 @@ export function ask({ title, text, fields = [], verb, danger, action }) {
       draw();
     };
     const submit = h("button.button", { class: danger ? "danger" : "primary", "aria-disabled": busy }, verb);
-    return h("form", { onsubmit }, text && h("p", {}, text), fields.map(field), problem, h("footer", {}, button("Cancel", close), submit));
+    return h(
+      "form",
+      { onsubmit },
+      text && h("p", {}, text),
+      fields.map(field),
+      problem,
+      h("footer", {}, button("Cancel", close), submit),
+    );
   });
 }
 
@@ -74,7 +88,8 @@ export function ask({ title, text, fields = [], verb, danger, action }) {
  * Waits for something that needed no form.
  * @param {Outcome} outcome
  */
-export const act = (outcome) => settle(outcome).catch((error) => tell("That was not done", problemNote(error)));
+export const act = (outcome) =>
+  settle(outcome).catch((error) => tell("That was not done", problemNote(error)));
 
 /** @param {Outcome} outcome */
 async function settle(outcome) {
@@ -92,7 +107,25 @@ async function settle(outcome) {
  */
 function field({ label, hint, choices, lines, optional, props }, position) {
   const id = `field-${position}`;
-  const common = { id, name: "field", required: !optional, autocomplete: "off", spellcheck: "false", "aria-describedby": hint && `${id}-hint`, ...props };
-  const control = choices ? select(choices, common) : lines ? h("textarea", { ...common, rows: lines }) : h("input", common);
-  return h("div.field", {}, h("label", { for: id }, label), control, hint && h("small", { id: `${id}-hint` }, hint));
+  const common = {
+    id,
+    name: "field",
+    required: !optional,
+    autocomplete: "off",
+    spellcheck: "false",
+    "aria-describedby": hint && `${id}-hint`,
+    ...props,
+  };
+  const control = choices
+    ? select(choices, common)
+    : lines
+      ? h("textarea", { ...common, rows: lines })
+      : h("input", common);
+  return h(
+    "div.field",
+    {},
+    h("label", { for: id }, label),
+    control,
+    hint && h("small", { id: `${id}-hint` }, hint),
+  );
 }

@@ -13,21 +13,35 @@ export const explanationTree = (explanation) => h("ul.explanation", {}, statemen
  * A text of the server, in which backticks enclose names.
  * @param {string} text
  */
-export const prose = (text) => text.split(/`([^`]+)`/).map((part, position) => (position % 2 ? h("code", {}, part) : part));
+export const prose = (text) =>
+  text.split(/`([^`]+)`/).map((part, position) => (position % 2 ? h("code", {}, part) : part));
 
 /**
  * @param {Explanation} explanation
  * @returns {Tag}
  */
 function statement({ text, holds, file, line, since, action, alternative, because }) {
-  const [tone, sign] = action ? ["active", icon("right")] : holds == null ? ["neutral", icon("dot")] : holds ? ["good", icon("check")] : ["bad", icon("cross")];
+  const [tone, sign] = action
+    ? ["active", icon("right")]
+    : holds == null
+      ? ["neutral", icon("dot")]
+      : holds
+        ? ["good", icon("check")]
+        : ["bad", icon("cross")];
   const step = since && `step ${since.step}, ${since.agent ? `${since.agent}: ` : ""}${since.operation}`;
   const place = file && h("span.place", { title: file }, `${file.split(/[\\/]/).at(-1)}:${line}`);
   return h(
     "li",
     {},
     h("span.sign", { "data-tone": tone }, sign),
-    h("p", {}, alternative && h("em", {}, "or "), prose(text), place && [" ", place], step && h("small", {}, step)),
+    h(
+      "p",
+      {},
+      alternative && h("em", {}, "or "),
+      prose(text),
+      place && [" ", place],
+      step && h("small", {}, step),
+    ),
     !!because?.length && h("ul", {}, because.map(statement)),
   );
 }

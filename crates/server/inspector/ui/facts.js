@@ -16,7 +16,11 @@ export async function factCard(title, path, searchable) {
   /** @type {import("./listing.js").Listing<Fact>} */
   const { items, pager } = await listing("facts", path, { search: route().params.fact });
   const search = searchable && filter(`Search ${title.toLowerCase()}`, "fact", ["facts"]);
-  return card(title, [search, pager], items.length ? h("ul.facts", {}, items.map(fact)) : empty("There are none."));
+  return card(
+    title,
+    [search, pager],
+    items.length ? h("ul.facts", {}, items.map(fact)) : empty("There are none."),
+  );
 }
 
 /** @param {Fact} it */

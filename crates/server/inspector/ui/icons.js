@@ -38,4 +38,5 @@ export const SHAPES = {
 /** @typedef {keyof typeof SHAPES} Icon */
 
 /** @param {Icon} name */
-export const icon = (name) => h("svg.icon", { viewBox: "0 0 16 16", "aria-hidden": true }, h("path", { d: SHAPES[name] }));
+export const icon = (name) =>
+  h("svg.icon", { viewBox: "0 0 16 16", "aria-hidden": true }, h("path", { d: SHAPES[name] }));

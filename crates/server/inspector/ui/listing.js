@@ -29,7 +29,8 @@ export async function listing(name, path, query = {}, cursor = "after") {
     on: next === null ? null : { [name]: [...starts, next].join(",") },
   };
   const { back, on } = turns;
-  const [backLabel, onLabel] = cursor === "after" ? ["Previous page", "Next page"] : ["Newer page", "Older page"];
+  const [backLabel, onLabel] =
+    cursor === "after" ? ["Previous page", "Next page"] : ["Newer page", "Older page"];
   const pager =
     (back || on) &&
     h(
@@ -58,7 +59,10 @@ export function filter(label, name, resets) {
   /** @param {{ target: HTMLInputElement }} event */
   const oninput = ({ target }) => {
     const text = target.value;
-    setTimeout(() => target.value === text && route().view === view && change(name, text.trim(), resets), TYPING);
+    setTimeout(
+      () => target.value === text && route().view === view && change(name, text.trim(), resets),
+      TYPING,
+    );
   };
   return searchField(label, { value: params[name] ?? "", oninput });
 }
@@ -68,7 +72,12 @@ export function filter(label, name, resets) {
  * @param {import("../core/dom.js").Props} props
  */
 export const searchField = (label, props) =>
-  h("label.search", {}, icon("search"), h("input", { type: "search", "aria-label": label, placeholder: label, spellcheck: "false", ...props }));
+  h(
+    "label.search",
+    {},
+    icon("search"),
+    h("input", { type: "search", "aria-label": label, placeholder: label, spellcheck: "false", ...props }),
+  );
 
 /**
  * A menu for the parameter `name`.
@@ -89,4 +98,5 @@ export function choice(label, name, choices, resets, value = route().params[name
  * @param {string} value
  * @param {string[]} resets
  */
-const change = (name, value, resets) => amend({ ...Object.fromEntries(resets.map((it) => [it, null])), [name]: value });
+const change = (name, value, resets) =>
+  amend({ ...Object.fromEntries(resets.map((it) => [it, null])), [name]: value });

@@ -12,7 +12,11 @@ const explain = ({ question, goal }) => askWhy(question, { description: goal?.de
 
 /** @param {Obligation} obligation */
 export const aimButton = (obligation) =>
-  h("button.textual", { type: "button", title: "Why?", onclick: () => explain(obligation) }, code(obligation.aim));
+  h(
+    "button.textual",
+    { type: "button", title: "Why?", onclick: () => explain(obligation) },
+    code(obligation.aim),
+  );
 
 /** @param {Obligation} obligation */
 export const modalityTag = ({ modality }) => modality !== "obligation" && [" ", tag(modality)];
@@ -27,7 +31,10 @@ export function obligationTable(obligations, without = [], none = "Nothing is ow
   const columns = {
     Agent: ({ agent }) => (agent ? link("agents", agent) : faint("anyone")),
     Aim: (it) => [aimButton(it), modalityTag(it)],
-    Board: (it) => (it.scheme_id === it.board_id ? link("schemes", it.board, it.board_id) : link("artifacts", it.board, it.board_id)),
+    Board: (it) =>
+      it.scheme_id === it.board_id
+        ? link("schemes", it.board, it.board_id)
+        : link("artifacts", it.board, it.board_id),
     Norm: ({ norm }) => faint(norm),
     "Due in": ({ deadline }) => countdown(deadline),
   };

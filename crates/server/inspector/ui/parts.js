@@ -23,7 +23,11 @@ export const counted = (number, noun) => `${figure(number)} ${noun}${number === 
  * @param {Props} [props]
  */
 export const button = (content, action, props = {}) =>
-  h("button.button", { type: "button", onclick: action && (() => void action()), "aria-disabled": !action, ...props }, content);
+  h(
+    "button.button",
+    { type: "button", onclick: action && (() => void action()), "aria-disabled": !action, ...props },
+    content,
+  );
 
 /**
  * @param {Icon} name
@@ -40,7 +44,12 @@ export const iconButton = (name, label, action, props = {}) =>
  * @param {Children} content
  */
 export const card = (title, tools, ...content) =>
-  h("section.card", { "aria-label": title }, h("header", {}, h("h2", {}, title), h("div.tools", {}, tools)), content);
+  h(
+    "section.card",
+    { "aria-label": title },
+    h("header", {}, h("h2", {}, title), h("div.tools", {}, tools)),
+    content,
+  );
 
 /**
  * @param {string} title
@@ -96,8 +105,18 @@ export const links = (view, names, count = names.length) => [
 export function table(items, { key, columns, none, row }) {
   if (!items.length) return empty(none);
   const cells = Object.entries(columns);
-  const head = h("tr", {}, cells.map(([title]) => h("th", { scope: "col" }, title)));
-  const rows = items.map((item) => h("tr", { key: key(item), ...row?.(item) }, cells.map(([, cell]) => h("td", {}, cell(item)))));
+  const head = h(
+    "tr",
+    {},
+    cells.map(([title]) => h("th", { scope: "col" }, title)),
+  );
+  const rows = items.map((item) =>
+    h(
+      "tr",
+      { key: key(item), ...row?.(item) },
+      cells.map(([, cell]) => h("td", {}, cell(item))),
+    ),
+  );
   return h("div.table", {}, h("table", {}, h("thead", {}, head), h("tbody", {}, rows)));
 }
 
@@ -106,7 +125,11 @@ export function table(items, { key, columns, none, row }) {
  * @param {Props} props
  */
 export const select = (choices, props) =>
-  h("select", props, choices.map(([value, label]) => h("option", { key: value, value }, label)));
+  h(
+    "select",
+    props,
+    choices.map(([value, label]) => h("option", { key: value, value }, label)),
+  );
 
 /**
  * @param {string[]} names

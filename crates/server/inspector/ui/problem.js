@@ -10,7 +10,12 @@ import { explanationTree, prose } from "./explanation.js";
 export function problemNote(error) {
   const explanation = error instanceof Problem && error.explanation;
   const text = error instanceof Error ? error.message : String(error);
-  return h("div.problem", { role: "alert" }, h("p", {}, prose(text)), explanation && explanationTree(explanation));
+  return h(
+    "div.problem",
+    { role: "alert" },
+    h("p", {}, prose(text)),
+    explanation && explanationTree(explanation),
+  );
 }
 
 /**

@@ -35,7 +35,12 @@ export function askWhy(question, context = {}) {
 export function askWhyGoal(scheme, { name, state, description, missions }) {
   /** @param {string} fact */
   const about = (fact) => `${fact}(${atom(scheme)},${atom(name)})`;
-  const first = state === "waiting" && missions.length ? "enabled" : ["failed", "released"].includes(state) ? state : "satisfied";
+  const first =
+    state === "waiting" && missions.length
+      ? "enabled"
+      : ["failed", "released"].includes(state)
+        ? state
+        : "satisfied";
   const others = Object.fromEntries([first, "enabled", "satisfied"].map((fact) => [fact, about(fact)]));
   askWhy(about(first), { description, others });
 }
@@ -69,14 +74,29 @@ export async function whyPanel() {
     asked = { question: String(new FormData(event.target).get("question")).trim() };
     refreshNow();
   };
-  const field = { name: "question", "aria-label": "Question", placeholder: "A fact, a scheme, a group or an agent", autocomplete: "off", spellcheck: "false" };
+  const field = {
+    name: "question",
+    "aria-label": "Question",
+    placeholder: "A fact, a scheme, a group or an agent",
+    autocomplete: "off",
+    spellcheck: "false",
+  };
   const variants = Object.entries(others).map(([label, other]) =>
-    button(`${label}?`, () => askWhy(other, { description, others }), { class: "small", "aria-pressed": other === question }),
+    button(`${label}?`, () => askWhy(other, { description, others }), {
+      class: "small",
+      "aria-pressed": other === question,
+    }),
   );
   return h(
     "aside",
     { id: "why", "aria-label": "Why", tabindex: -1 },
-    h("header", {}, h("h2", {}, "Why"), h("span.faint", {}, "as things stand now"), iconButton("cross", "Close", closeWhy)),
+    h(
+      "header",
+      {},
+      h("h2", {}, "Why"),
+      h("span.faint", {}, "as things stand now"),
+      iconButton("cross", "Close", closeWhy),
+    ),
     h("form", { onsubmit }, h("input", { ...field, value: question }), h("button.button", {}, "Ask")),
     variants.length > 0 && h("div.tools", {}, variants),
     description && h("p.faint", {}, description),

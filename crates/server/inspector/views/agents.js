@@ -53,14 +53,20 @@ async function publicDetail(name) {
   /** @type {Page<Agent>} */
   const { items } = await get("agents", { search: name });
   const agent = items.find((it) => it.name === name);
-  return [heading(name, agent && notes(agent)), await obligationCard(name), empty("Only the operator sees an agent's mind.")];
+  return [
+    heading(name, agent && notes(agent)),
+    await obligationCard(name),
+    empty("Only the operator sees an agent's mind."),
+  ];
 }
 
 /** @param {string} name */
 async function detail(name) {
   /** @type {AgentDetail} */
   const agent = await get(path`agents/${name}`);
-  const mind = agent.grant ? [grantCard(agent.grant)] : await Promise.all([intentionCard(name), factCard("Beliefs", path`agents/${name}/beliefs`, true)]);
+  const mind = agent.grant
+    ? [grantCard(agent.grant)]
+    : await Promise.all([intentionCard(name), factCard("Beliefs", path`agents/${name}/beliefs`, true)]);
   const tools = [
     agent.outside && h("a.button", { href: href("inbox", { name }) }, "Inbox"),
     h("a.button", { href: href("messages", { agent: name }) }, "Messages"),
@@ -68,7 +74,15 @@ async function detail(name) {
     agent.mirrored && crashButton(name, "Crash…"),
     button("End…", () => end(name), { class: "risky" }),
   ];
-  return [heading(name, [notes(agent), agent.backlog > 0 && faint(`${counted(agent.backlog, "item")} to take in`)], tools), await obligationCard(name), mind];
+  return [
+    heading(
+      name,
+      [notes(agent), agent.backlog > 0 && faint(`${counted(agent.backlog, "item")} to take in`)],
+      tools,
+    ),
+    await obligationCard(name),
+    mind,
+  ];
 }
 
 /** @param {string} name */
@@ -79,8 +93,18 @@ async function intentionCard(name) {
     h(
       "li",
       {},
-      h("div.notes", {}, h("strong", {}, code(goal)), badge(waits ? "waiting" : "running"), waits && faint(waits)),
-      h("ol.plans", {}, stack.map((plan) => h("li", {}, code(plan)))),
+      h(
+        "div.notes",
+        {},
+        h("strong", {}, code(goal)),
+        badge(waits ? "waiting" : "running"),
+        waits && faint(waits),
+      ),
+      h(
+        "ol.plans",
+        {},
+        stack.map((plan) => h("li", {}, code(plan))),
+      ),
     ),
   );
   return card("Intentions", pager, items.length ? h("ul.rows", {}, entries) : empty("It is doing nothing."));
@@ -88,7 +112,18 @@ async function intentionCard(name) {
 
 /** @param {Grant} grant */
 const grantCard = (grant) =>
-  card("Grant", null, h("dl", {}, Object.entries(grant).map(([what, entries]) => [h("dt", {}, what), h("dd", {}, entries.join(", ") || faint("none"))])));
+  card(
+    "Grant",
+    null,
+    h(
+      "dl",
+      {},
+      Object.entries(grant).map(([what, entries]) => [
+        h("dt", {}, what),
+        h("dd", {}, entries.join(", ") || faint("none")),
+      ]),
+    ),
+  );
 
 /** @param {string} name */
 const end = (name) =>

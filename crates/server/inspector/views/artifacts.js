@@ -27,7 +27,10 @@ async function detail(name, caller) {
   /** @type {ArtifactDetail} */
   const artifact = await get(path`artifacts/${name}`);
   return [
-    heading(artifact.name, [tag(artifact.type || artifact.kind), faint(`${artifact.id} in the workspace ${artifact.workspace}`)]),
+    heading(artifact.name, [
+      tag(artifact.type || artifact.kind),
+      faint(`${artifact.id} in the workspace ${artifact.workspace}`),
+    ]),
     await factCard("Properties", path`artifacts/${name}/properties`, false),
     card("Operations", faint(`called as ${caller}`), operationButtons(caller, artifact), latestCalls(caller)),
   ];

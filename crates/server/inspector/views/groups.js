@@ -28,7 +28,10 @@ export const groups = (system) =>
  */
 async function detail(name, system) {
   /** @type {[Group, import("../ui/listing.js").Listing<Player>]} */
-  const [group, players] = await Promise.all([get(path`groups/${name}`), listing("players", path`groups/${name}/players`)]);
+  const [group, players] = await Promise.all([
+    get(path`groups/${name}`),
+    listing("players", path`groups/${name}/players`),
+  ]);
   const notes = [
     tag(group.type),
     badge(formation(group)),

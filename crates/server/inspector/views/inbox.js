@@ -37,9 +37,16 @@ export async function inbox({ caller }) {
 async function detail(name, isOwn) {
   /** @type {AgentDetail} */
   const agent = await get(path`agents/${name}`);
-  const [owed, goals, operations, mail] = await Promise.all([owedCard(name), goalCard(agent), operationCard(name), mailCard(name)].map(orProblem));
+  const [owed, goals, operations, mail] = await Promise.all(
+    [owedCard(name), goalCard(agent), operationCard(name), mailCard(name)].map(orProblem),
+  );
   return [
     heading(name, faint(isOwn ? "Your inbox" : "You act in this agent's name."), whyButton(name)),
-    h("div.columns", {}, h("div.stack", {}, owed, goals, mail), h("div.stack", {}, roleCard(agent, isOwn), operations)),
+    h(
+      "div.columns",
+      {},
+      h("div.stack", {}, owed, goals, mail),
+      h("div.stack", {}, roleCard(agent, isOwn), operations),
+    ),
   ];
 }

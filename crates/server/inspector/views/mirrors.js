@@ -25,14 +25,23 @@ export async function mirrors() {
       State: state,
       Scheme: ({ worker }) => link("schemes", `pair_${worker}`),
       Monitors: (pair) => faint(pair.monitors.join(", ")),
-      Crash: ({ worker, clone }) => h("div.tools", {}, crashButton(worker, "Worker…", "small"), crashButton(clone, "Clone…", "small")),
+      Crash: ({ worker, clone }) =>
+        h("div.tools", {}, crashButton(worker, "Worker…", "small"), crashButton(clone, "Clone…", "small")),
     },
   });
   return h(
     "div.sheet",
     {},
-    heading("Mirrors", faint("If a worker dies, its clone carries on in mid-plan."), filter("Search workers", "search", ["page"])),
-    card("Workers and clones", [monitors.map((name) => crashButton(name, `Crash ${name}…`, "small")), pager], pairs),
+    heading(
+      "Mirrors",
+      faint("If a worker dies, its clone carries on in mid-plan."),
+      filter("Search workers", "search", ["page"]),
+    ),
+    card(
+      "Workers and clones",
+      [monitors.map((name) => crashButton(name, `Crash ${name}…`, "small")), pager],
+      pairs,
+    ),
   );
 }
 
@@ -50,7 +59,12 @@ function state({ acting, lag }) {
  */
 export function crashButton(name, label, size = "") {
   const action = () => send("POST", path`agents/${name}/crash`).then(() => `${name} has been crashed`);
-  const text = "This copy's state is destroyed, and its partner restores it. If the partner is down too, the state may be lost.";
+  const text =
+    "This copy's state is destroyed, and its partner restores it. If the partner is down too, the state may be lost.";
   const props = { class: `risky ${size}`, "aria-label": `Crash ${name}` };
-  return button(label, () => ask({ title: `Crash ${name}?`, text, verb: "Crash", danger: true, action }), props);
+  return button(
+    label,
+    () => ask({ title: `Crash ${name}?`, text, verb: "Crash", danger: true, action }),
+    props,
+  );
 }

@@ -18,13 +18,30 @@ const MODALITIES = [
 ];
 
 export async function obligations() {
-  const filters = [filter("Agent", "agent", ["page"]), filter("Board", "board", ["page"]), choice("Modality", "modality", MODALITIES, ["page"])];
-  return h("div.sheet", {}, heading("Obligations", faint("Oldest first. Choose one to see why."), filters), await orProblem(active()));
+  const filters = [
+    filter("Agent", "agent", ["page"]),
+    filter("Board", "board", ["page"]),
+    choice("Modality", "modality", MODALITIES, ["page"]),
+  ];
+  return h(
+    "div.sheet",
+    {},
+    heading("Obligations", faint("Oldest first. Choose one to see why."), filters),
+    await orProblem(active()),
+  );
 }
 
 async function active() {
   const { agent, board, modality } = route().params;
   /** @type {import("../ui/listing.js").Listing<Obligation>} */
   const { items, pager } = await listing("page", "obligations", { agent, board, modality });
-  return card("Active", pager, obligationTable(items, [], agent || board || modality ? "None matches. Names have to be given in full." : undefined));
+  return card(
+    "Active",
+    pager,
+    obligationTable(
+      items,
+      [],
+      agent || board || modality ? "None matches. Names have to be given in full." : undefined,
+    ),
+  );
 }

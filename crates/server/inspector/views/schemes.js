@@ -18,7 +18,8 @@ const MOST_REPORTS = 50;
 const tree = new GoalTree();
 
 /** @param {Scheme} scheme */
-const progress = (scheme) => (scheme.finished ? "finished" : scheme.well_formed ? "running" : formation(scheme));
+const progress = (scheme) =>
+  scheme.finished ? "finished" : scheme.well_formed ? "running" : formation(scheme);
 
 /** @param {System} system */
 export const schemes = (system) =>
@@ -36,8 +37,13 @@ async function detail(name) {
   /** @type {SchemeDetail} */
   const scheme = await get(path`schemes/${name}`);
   /** @type {[import("../core/wire.js").GoalView[], import("../ui/listing.js").Listing<Obligation>]} */
-  const [goals, owed] = await Promise.all([goalsOf(scheme.id), listing("owed", "obligations", { board: scheme.id, limit: 10 })]);
-  const responsible = scheme.groups.length ? faint("run by ", links("groups", scheme.groups)) : faint("no group is responsible for it");
+  const [goals, owed] = await Promise.all([
+    goalsOf(scheme.id),
+    listing("owed", "obligations", { board: scheme.id, limit: 10 }),
+  ]);
+  const responsible = scheme.groups.length
+    ? faint("run by ", links("groups", scheme.groups))
+    : faint("no group is responsible for it");
   return [
     heading(scheme.name, [tag(scheme.type), badge(progress(scheme)), responsible], whyButton(scheme.name)),
     await tree.card("Goals", scheme, goals),
@@ -66,5 +72,6 @@ const reportTable = (reports) => [
       Arguments: ({ text }) => code(text),
     },
   }),
-  reports.length > MOST_REPORTS && h("footer", {}, faint(`The timeline has the other ${reports.length - MOST_REPORTS}.`)),
+  reports.length > MOST_REPORTS &&
+    h("footer", {}, faint(`The timeline has the other ${reports.length - MOST_REPORTS}.`)),
 ];

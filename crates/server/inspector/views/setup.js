@@ -24,16 +24,28 @@ export const newBoardButton = (kind) => button([icon("plus"), `New ${kind}`], ()
 async function newBoard(kind) {
   /** @type {Organisation[]} */
   const organisations = await all("organisations");
-  const types = organisations.filter(({ workspace }) => workspace !== MIRRORING).flatMap((board) => board[`${kind}_types`].map((type) => ({ board, type })));
+  const types = organisations
+    .filter(({ workspace }) => workspace !== MIRRORING)
+    .flatMap((board) => board[`${kind}_types`].map((type) => ({ board, type })));
   if (!types.length) throw new Error(`No organisation has a type of ${kind}.`);
   ask({
     title: `New ${kind}`,
-    fields: [{ label: "Name" }, { label: "Type", choices: types.map(({ board, type }, position) => [String(position), `${type} of ${board.name}`]) }],
+    fields: [
+      { label: "Name" },
+      {
+        label: "Type",
+        choices: types.map(({ board, type }, position) => [String(position), `${type} of ${board.name}`]),
+      },
+    ],
     verb: "Create",
     async action(name, position) {
       const { board, type = "" } = types[Number(position)] ?? {};
       const operation = kind === "group" ? "createGroup" : "createScheme";
-      const outcome = await perform(OPERATOR, { artifact: board?.id, operation, arguments: [named(name), named(type)] });
+      const outcome = await perform(OPERATOR, {
+        artifact: board?.id,
+        operation,
+        arguments: [named(name), named(type)],
+      });
       location.hash = href(`${kind}s`, { name });
       return outcome;
     },
@@ -47,11 +59,14 @@ export const responsibilityButton = (group) => button("Make responsible…", () 
 async function makeResponsible(group) {
   /** @type {Page<Scheme>} */
   const { items } = await get("schemes", { limit: 1000 });
-  const open = items.filter(({ workspace, groups }) => workspace === group.workspace && !groups.includes(group.name));
+  const open = items.filter(
+    ({ workspace, groups }) => workspace === group.workspace && !groups.includes(group.name),
+  );
   if (!open.length) throw new Error("There is no further scheme. Create one under Schemes first.");
   ask({
     title: `Make ${group.name} responsible`,
-    text: !group.well_formed && "The group is not well formed yet. It will take the scheme on as soon as it is.",
+    text:
+      !group.well_formed && "The group is not well formed yet. It will take the scheme on as soon as it is.",
     fields: [{ label: "Scheme", choices: plain(open.map(({ name }) => name)) }],
     verb: "Make responsible",
     action(scheme) {
@@ -80,9 +95,17 @@ function register(view) {
     ],
     verb: "Register",
     async action(name, ...lists) {
-      const [roles, goals, questions, operations] = lists.map((list) => list.split(",").map((it) => it.trim()).filter(Boolean));
+      const [roles, goals, questions, operations] = lists.map((list) =>
+        list
+          .split(",")
+          .map((it) => it.trim())
+          .filter(Boolean),
+      );
       /** @type {{ token: string }} */
-      const { token } = await send("POST", "agents", { name, grant: { roles, goals, questions, operations } });
+      const { token } = await send("POST", "agents", {
+        name,
+        grant: { roles, goals, questions, operations },
+      });
       location.hash = href(view, { name });
       // The form has to close first, or it would take the focus back from this.
       setTimeout(() => showToken(name, token));
@@ -97,6 +120,19 @@ function register(view) {
 function showToken(name, token) {
   /** @type {(label: string, value: string) => import("../core/dom.js").Tag} */
   const secret = (label, value) =>
-    h("label.field", {}, label, h("input.secret", { readonly: true, value, onfocus: (/** @type {{ target: HTMLInputElement }} */ { target }) => target.select() }));
-  tell(`${name} is registered`, [h("p", {}, "Copy its token now: it is not shown again."), secret("Token", token), secret("Link to its inbox", linkWith(token))]);
+    h(
+      "label.field",
+      {},
+      label,
+      h("input.secret", {
+        readonly: true,
+        value,
+        onfocus: (/** @type {{ target: HTMLInputElement }} */ { target }) => target.select(),
+      }),
+    );
+  tell(`${name} is registered`, [
+    h("p", {}, "Copy its token now: it is not shown again."),
+    secret("Token", token),
+    secret("Link to its inbox", linkWith(token)),
+  ]);
 }

@@ -48,29 +48,65 @@ export const stepTimeline = (direction) => route().view === "timeline" && steps[
 export async function timeline(system) {
   const { kind = USUAL, agent, board, search, at, top } = route().params;
   /** @type {Events} */
-  const events = await listing("page", "timeline", { kind: kind === "all" ? null : kind, agent, board, search, before: top ?? system.last_event + 1, limit: 100 }, "before");
+  const events = await listing(
+    "page",
+    "timeline",
+    {
+      kind: kind === "all" ? null : kind,
+      agent,
+      board,
+      search,
+      before: top ?? system.last_event + 1,
+      limit: 100,
+    },
+    "before",
+  );
   const { items } = events;
-  const chosen = at === "first" ? items[0] : at === "last" ? items.at(-1) : items.find(({ number }) => String(number) === at);
+  const chosen =
+    at === "first"
+      ? items[0]
+      : at === "last"
+        ? items.at(-1)
+        : items.find(({ number }) => String(number) === at);
   /** @param {Event} event */
   const choose = ({ number }) => amend({ at: number, top: top ?? system.last_event + 1 });
-  steps = { back: () => step(events, chosen, 1, choose), forward: top ? () => step(events, chosen, -1, choose) : null };
+  steps = {
+    back: () => step(events, chosen, 1, choose),
+    forward: top ? () => step(events, chosen, -1, choose) : null,
+  };
 
   const resets = Object.keys(LIVE);
-  const filters = [filter("Search events", "search", resets), filter("Agent", "agent", resets), filter("Board", "board", resets), choice("Kind", "kind", KINDS, resets)];
+  const filters = [
+    filter("Search events", "search", resets),
+    filter("Agent", "agent", resets),
+    filter("Board", "board", resets),
+    choice("Kind", "kind", KINDS, resets),
+  ];
   const controls = [
     button([icon("left"), "Back"], steps.back, { class: "small", title: "One event back ([)" }),
     button(["Forward", icon("right")], steps.forward, { class: "small", title: "One event forward (])" }),
     button("Live", () => amend(LIVE), { class: "small", "aria-pressed": !top }),
   ];
   const rows = items.map((event) => row(event, event === chosen, choose));
-  const list = card("Events", controls, items.length ? h("ol.events", { "data-arrows": true }, rows) : empty("No event that is kept matches."), events.pager);
+  const list = card(
+    "Events",
+    controls,
+    items.length ? h("ol.events", { "data-arrows": true }, rows) : empty("No event that is kept matches."),
+    events.pager,
+  );
   if (chosen && String(chosen.number) !== shown) requestAnimationFrame(scrollToChosen);
   shown = String(chosen?.number);
-  return h("div.sheet.filling", {}, heading("Timeline", null, filters), h("div.timeline", {}, list, await orProblem(treeCard(system, chosen))));
+  return h(
+    "div.sheet.filling",
+    {},
+    heading("Timeline", null, filters),
+    h("div.timeline", {}, list, await orProblem(treeCard(system, chosen))),
+  );
 }
 
 let shown = "";
-const scrollToChosen = () => document.querySelector(".events [aria-current=true]")?.scrollIntoView({ block: "nearest" });
+const scrollToChosen = () =>
+  document.querySelector(".events [aria-current=true]")?.scrollIntoView({ block: "nearest" });
 
 /**
  * @param {Events} events
@@ -95,7 +131,9 @@ function step({ items, turns }, chosen, offset, choose) {
  */
 function row(event, isChosen, choose) {
   const { number, time, kind, state, text, board } = event;
-  const { tone, sign } = look(state ?? { raised: "exception", goal_failed: "failed", goal_released: "released" }[kind] ?? kind);
+  const { tone, sign } = look(
+    state ?? { raised: "exception", goal_failed: "failed", goal_released: "released" }[kind] ?? kind,
+  );
   return h(
     "li",
     { key: number },
@@ -121,8 +159,16 @@ async function treeCard(system, event) {
   if (!event) return tree.card(`${scheme.name} now`, scheme, goals);
   const past = await statesAt(scheme, goals, system, event.number);
   const title = `${scheme.name} at ${exactTime(event.time)}`;
-  if (!past) return card(title, faint("not known"), empty("The events since then are no longer kept. Pause a busy system before you step back."));
-  return tree.card(title, scheme, goals, { past, marked: event.board_id === scheme.id ? event.name : undefined });
+  if (!past)
+    return card(
+      title,
+      faint("not known"),
+      empty("The events since then are no longer kept. Pause a busy system before you step back."),
+    );
+  return tree.card(title, scheme, goals, {
+    past,
+    marked: event.board_id === scheme.id ? event.name : undefined,
+  });
 }
 
 /**
@@ -132,7 +178,11 @@ async function treeCard(system, event) {
 async function schemeOf(event) {
   for (const id of [event?.board_id, lastScheme]) {
     /** @type {Artifact | null} */
-    const board = id ? await get(path`artifacts/${id}`).catch((error) => (error instanceof Problem && error.status === 404 ? null : Promise.reject(error))) : null;
+    const board = id
+      ? await get(path`artifacts/${id}`).catch((error) =>
+          error instanceof Problem && error.status === 404 ? null : Promise.reject(error),
+        )
+      : null;
     if (board?.kind === "scheme") return board;
   }
   /** @type {Page<Artifact>} */

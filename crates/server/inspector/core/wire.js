@@ -13,7 +13,7 @@
  * @typedef {{ name: string, time: number, paused: boolean, durable: boolean, rounds: number, agents: number,
  *   obligations: number, last_event: number, caller: string | null }} System
  * @typedef {{ text: string, holds?: boolean, file?: string, line?: number, action?: object,
- *   since?: { step: number, agent: string | null, operation: string }, alternative?: boolean,
+ *   since?: { step: number, operation: string }, alternative?: boolean,
  *   because?: Explanation[] }} Explanation
  * @typedef {{ number: number, time: number, kind: string, text: string, agent?: string, board?: string,
  *   board_id?: string, name?: string, state?: string, previous?: string }} Event

@@ -15,13 +15,15 @@ import { badge } from "../ui/states.js";
 
 export const TERM_HINT = 'Values are terms, such as 3, halted, "a text" or [1, 2].';
 
+/** @param {Artifact} artifact */
+const isForWork = ({ kind, name }) => kind === "artifact" && name !== "console";
+
 /** @param {string} agent */
 export async function operationCard(agent) {
   const { artifact: wanted, find } = route().params;
   /** @type {Page<Artifact>} */
   const { items, next } = await get("artifacts", { search: find });
-  const chosen =
-    items.find(({ id }) => id === wanted) ?? items.find(({ kind }) => kind === "artifact") ?? items[0];
+  const chosen = items.find(({ id }) => id === wanted) ?? items.find(isForWork) ?? items[0];
   const tools = [
     (find || next !== null) && filter("Search artifacts", "find", []),
     chosen &&

@@ -47,9 +47,9 @@ function task(agent, obligation) {
     h(
       "div",
       {},
-      h("h3", {}, title, modalityTag(obligation)),
+      h("div.notes", {}, h("h3", {}, title), modalityTag(obligation), countdown(deadline)),
       goal && brief(goal),
-      h("p.notes", {}, aimButton(obligation), countdown(deadline)),
+      h("p", {}, aimButton(obligation)),
     ),
     modality !== "prohibition" && h("div.tools", {}, buttons(agent, obligation)),
   );

@@ -6,7 +6,6 @@ import { h } from "../core/dom.js";
 import { named } from "../core/terms.js";
 import { act, ask } from "../ui/dialog.js";
 import { button, card, empty, faint, link } from "../ui/parts.js";
-import { MIRRORING } from "../views/setup.js";
 
 /** @import { AgentDetail, Group, Page } from "../core/wire.js" */
 
@@ -48,7 +47,6 @@ async function adoptRole({ name, grant }, isOwn) {
   /** @type {Page<Group>} */
   const { items } = await get("groups", { limit: 1000 });
   const offers = items
-    .filter(({ workspace }) => workspace !== MIRRORING)
     .flatMap((group) =>
       group.roles.map((role) => {
         const label = `${role.name} in ${group.name}`;

@@ -7,7 +7,7 @@ import { SHAPES } from "../ui/icons.js";
 import { searchField } from "../ui/listing.js";
 import { card, figure, iconButton } from "../ui/parts.js";
 import { badge, GOAL_STATES, look } from "../ui/states.js";
-import { askWhyGoal } from "../ui/why.js";
+import { askWhyGoal, goalInQuestion } from "../ui/why.js";
 import { extent, paint } from "./paint.js";
 import { Viewport, ZOOM_STEP } from "./viewport.js";
 
@@ -38,7 +38,7 @@ export class GoalTree {
    * @param {GoalView[]} goals
    * @param {{ past?: Map<string, string>, marked?: string }} [moment] States other than today's, and a goal to point at.
    */
-  async card(title, scheme, goals, { past, marked } = {}) {
+  async card(title, scheme, goals, { past, marked = goalInQuestion(scheme.name) } = {}) {
     const identity = `${stream.epoch} ${scheme.id}`;
     if (identity !== this.#painted) this.#paint(await get(path`schemes/${scheme.id}/layout`));
     [this.#painted, this.#scheme] = [identity, scheme.name];

@@ -3,8 +3,9 @@
 import { build, h } from "../core/dom.js";
 
 const LARGEST = 2.5;
-/** A picture that would be smaller than this starts out scrolling instead. */
+/** A picture that would fit only below the first scale starts out at the second, and scrolls. */
 const LEGIBLE = 0.55;
+const SCROLLING = 0.8;
 export const ZOOM_STEP = 1.25;
 
 export class Viewport {
@@ -36,7 +37,7 @@ export class Viewport {
    * @param {{ width: number, height: number }} size
    */
   show(picture, size) {
-    [this.#picture, this.#size, this.#floor] = [picture, size, LEGIBLE];
+    [this.#picture, this.#size, this.#floor, this.#scale] = [picture, size, LEGIBLE, SCROLLING];
     this.element.style.setProperty("--natural-height", `${size.height}px`);
     this.element.replaceChildren(picture);
     this.#follow();
@@ -88,7 +89,7 @@ export class Viewport {
   #follow() {
     if (this.#floor === null || !this.element.offsetWidth) return;
     const fitting = this.#fitting();
-    this.#resize(fitting >= this.#floor ? fitting : 0.8);
+    this.#resize(fitting >= this.#floor ? fitting : this.#scale);
   }
 
   /** @param {number} scale */

@@ -23,12 +23,10 @@ export const prose = (text) =>
 function statement({ text, holds, file, line, since, action, alternative, because }) {
   const [tone, sign] = action
     ? ["active", icon("right")]
-    : holds == null
-      ? ["neutral", icon("dot")]
-      : holds
-        ? ["good", icon("check")]
-        : ["bad", icon("cross")];
-  const step = since && `step ${since.step}, ${since.agent ? `${since.agent}: ` : ""}${since.operation}`;
+    : holds === false
+      ? ["warn", icon("cross")]
+      : ["neutral", icon("dot")];
+  const step = since && `step ${since.step}, ${since.operation}`;
   const place = file && h("span.place", { title: file }, `${file.split(/[\\/]/).at(-1)}:${line}`);
   return h(
     "li",

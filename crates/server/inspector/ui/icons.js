@@ -27,7 +27,7 @@ export const SHAPES = {
   help: `${circle(8, 8, 6.5)}M6.1 6.3a2 2 0 1 1 2.8 1.8c-.6.3-.9.6-.9 1.2M8 11.5v.01`,
   leave: "M6 2H2.5v12H6M6.5 8H14M11 5l3 3-3 3",
   warning: "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.01",
-  dot: circle(8, 8, 1),
+  dot: circle(8, 8, 1.2),
   ring: circle(8, 8, 3.5),
   play: "M5 3l8 5-8 5z",
   check: "M3 8.5l3.5 3.5L13 4.5",

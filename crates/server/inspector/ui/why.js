@@ -9,7 +9,7 @@ import { button, iconButton } from "./parts.js";
 import { orProblem } from "./problem.js";
 
 /** @import { Explanation, GoalView } from "../core/wire.js" */
-/** @typedef {{ question: string, description?: string, others?: Record<string, string> }} Asked */
+/** @typedef {{ question: string, description?: string, others?: Record<string, string>, about?: string[] }} Asked */
 
 /** @type {Asked | null} */
 let asked = null;
@@ -42,8 +42,14 @@ export function askWhyGoal(scheme, { name, state, description, missions }) {
         ? state
         : "satisfied";
   const others = Object.fromEntries([first, "enabled", "satisfied"].map((fact) => [fact, about(fact)]));
-  askWhy(about(first), { description, others });
+  askWhy(about(first), { description, others, about: [scheme, name] });
 }
+
+/**
+ * The goal of this scheme that the panel is about, if any.
+ * @param {string} scheme
+ */
+export const goalInQuestion = (scheme) => (asked?.about?.[0] === scheme ? asked.about[1] : undefined);
 
 /** @param {string} name Of a scheme, a group or an agent. */
 export const whyButton = (name) => button("Why?", () => askWhy(atom(name)), { "aria-label": `Why: ${name}` });
@@ -66,7 +72,8 @@ export function focusWhy() {
 export async function whyPanel() {
   const shown = asked;
   if (!shown) return null;
-  const { question, description, others = {} } = shown;
+  const { question, ...context } = shown;
+  const { description, others = {} } = context;
   const answer = question && (await orProblem(explain(question)));
   /** @param {SubmitEvent & { target: HTMLFormElement }} event */
   const onsubmit = (event) => {
@@ -82,7 +89,7 @@ export async function whyPanel() {
     spellcheck: "false",
   };
   const variants = Object.entries(others).map(([label, other]) =>
-    button(`${label}?`, () => askWhy(other, { description, others }), {
+    button(`${label}?`, () => askWhy(other, context), {
       class: "small",
       "aria-pressed": other === question,
     }),

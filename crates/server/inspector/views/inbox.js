@@ -45,8 +45,8 @@ async function detail(name, isOwn) {
     h(
       "div.columns",
       {},
-      h("div.stack", {}, owed, goals, mail),
-      h("div.stack", {}, roleCard(agent, isOwn), operations),
+      h("div.stack", {}, owed, goals),
+      h("div.stack", {}, operations, roleCard(agent, isOwn), mail),
     ),
   ];
 }

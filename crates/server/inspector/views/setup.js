@@ -14,8 +14,6 @@ import { button, plain } from "../ui/parts.js";
 
 /** The name under which the operator acts as nobody else. */
 export const OPERATOR = "operator";
-/** The runtime looks after the boards in this workspace. */
-export const MIRRORING = "mirroring";
 
 /** @param {"group" | "scheme"} kind */
 export const newBoardButton = (kind) => button([icon("plus"), `New ${kind}`], () => act(newBoard(kind)));
@@ -24,9 +22,7 @@ export const newBoardButton = (kind) => button([icon("plus"), `New ${kind}`], ()
 async function newBoard(kind) {
   /** @type {Organisation[]} */
   const organisations = await all("organisations");
-  const types = organisations
-    .filter(({ workspace }) => workspace !== MIRRORING)
-    .flatMap((board) => board[`${kind}_types`].map((type) => ({ board, type })));
+  const types = organisations.flatMap((board) => board[`${kind}_types`].map((type) => ({ board, type })));
   if (!types.length) throw new Error(`No organisation has a type of ${kind}.`);
   ask({
     title: `New ${kind}`,

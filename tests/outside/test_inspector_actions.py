@@ -93,6 +93,16 @@ def test_any_operation_can_be_called(staffed: Server, inspect: Inspect) -> None:
     expect(latest.nth(3)).to_have_text(re.compile(r"done\s*awaitCash"))
 
 
+def test_a_board_is_destroyed_only_when_that_is_confirmed(workshop: Server, inspect: Inspect) -> None:
+    ui = inspect(workshop)
+    ui.go("Artifacts", "job")
+    ui.press("destroy…")
+    assert workshop.request("GET", "/v1/schemes/job").status == 200
+    ui.submit("Call")
+    expect(ui.main.get_by_role("alert")).to_be_visible()
+    expect(ui.entries().filter(has_text="scheme in")).to_have_count(0)
+
+
 def test_mail_is_written_read_and_answered(staffed: Server, inspect: Inspect) -> None:
     ui = inspect(staffed)
     ui.go("Inbox")

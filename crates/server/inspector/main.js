@@ -13,7 +13,7 @@ import { signIn } from "./shell/sign-in.js";
 import { applyTheme } from "./shell/theme.js";
 import { viewNamed } from "./shell/views.js";
 import { orProblem } from "./ui/problem.js";
-import { focusWhy, whyPanel } from "./ui/why.js";
+import { focusWhy, isWhyOpen, whyPanel } from "./ui/why.js";
 
 /** @import { Child } from "./core/dom.js" */
 /** @import { System } from "./core/wire.js" */
@@ -61,7 +61,12 @@ function draw(outage) {
   patch(
     page,
     header(system, view, outage),
-    h("div.body", { class: outage && "stale" }, h("main", { key: view, tabindex: -1 }, content), why),
+    h(
+      "div.body",
+      { class: outage && "stale" },
+      h("main", { key: view, tabindex: -1 }, content),
+      isWhyOpen() && why,
+    ),
   );
   focusWhy();
 }

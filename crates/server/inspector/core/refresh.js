@@ -23,6 +23,7 @@ export function startRefreshing(reader) {
 
 /** For what the user has done. */
 export function refreshNow() {
+  document.body.classList.add("awaited");
   if (reading) asked = "now";
   else schedule(0);
 }
@@ -51,6 +52,7 @@ async function run() {
     await read();
   } finally {
     reading = false;
+    if (asked !== "now") document.body.classList.remove("awaited");
     const end = performance.now();
     restedAt = end + Math.max(LEAST_GAP, REST * (end - start));
     schedule(asked === "now" ? 0 : asked === "soon" ? restedAt : Math.max(restedAt, end + POLL));

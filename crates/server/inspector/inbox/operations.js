@@ -15,17 +15,25 @@ import { badge } from "../ui/states.js";
 
 export const TERM_HINT = 'Values are terms, such as 3, halted, "a text" or [1, 2].';
 
-/** @param {Artifact} artifact */
-const isForWork = ({ kind, name }) => kind === "artifact" && name !== "console";
+/**
+ * The project's own artifacts, then boards, then the tools that every workspace has.
+ * @param {Artifact[]} artifacts
+ */
+export function ownFirst(artifacts) {
+  /** @param {Artifact} artifact */
+  const rank = ({ kind, type }) => (type.startsWith("cartago.tools.") ? 2 : Number(kind !== "artifact"));
+  return artifacts.toSorted((one, other) => rank(one) - rank(other));
+}
 
 /** @param {string} agent */
 export async function operationCard(agent) {
   const { artifact: wanted, find } = route().params;
   /** @type {Page<Artifact>} */
-  const { items, next } = await get("artifacts", { search: find });
-  const chosen = items.find(({ id }) => id === wanted) ?? items.find(isForWork) ?? items[0];
+  const page = await get("artifacts", { search: find });
+  const items = ownFirst(page.items);
+  const chosen = items.find(({ id }) => id === wanted) ?? items[0];
   const tools = [
-    (find || next !== null) && filter("Search artifacts", "find", []),
+    (find || page.next !== null) && filter("Search artifacts", "find", []),
     chosen &&
       choice(
         "Artifact",
@@ -45,7 +53,7 @@ export async function operationCard(agent) {
  * @param {string} agent
  * @param {ArtifactDetail} artifact
  */
-export function operationButtons(agent, { id, name, operations }) {
+export function operationButtons(agent, { id, name, kind, operations }) {
   /** @type {(operation: string, values: string[]) => Promise<string>} */
   const call = (operation, values) =>
     perform(agent, { artifact: id, operation, arguments: values.map(typed) });
@@ -57,13 +65,14 @@ export function operationButtons(agent, { id, name, operations }) {
     const form = () =>
       ask({
         title: `${name}.${signature}`,
-        text: `${TERM_HINT} Leave a result empty.`,
+        text: parameters.length > 0 && `${TERM_HINT} Leave a result empty.`,
         fields: parameters.map((label) => ({ label, optional: true })),
         verb: "Call",
         action: (...values) => call(operation, values),
       });
     const props = { key: signature, class: "small", title: signature };
-    return parameters.length
+    // The form also keeps one stray click from destroying a board.
+    return parameters.length || kind !== "artifact"
       ? button(`${operation}…`, form, props)
       : button(operation, () => act(call(operation, [])), props);
   });

@@ -19,12 +19,14 @@ import { orProblem } from "./problem.js";
  * @param {(item: T) => Child} shape.note The line under a name.
  * @param {(name: string) => Promise<Child>} shape.detail Gets a name or an id.
  * @param {Child} [shape.tools]
+ * @param {(page: T[]) => T[]} [shape.order]
  */
-export async function browse({ path, query, noun, none, note, detail, tools }) {
+export async function browse({ path, query, noun, none, note, detail, tools, order }) {
   const { view, params } = route();
   const { search, page } = params;
   /** @type {import("./listing.js").Listing<T>} */
-  const { items, pager } = await listing("page", path, { ...query, search });
+  const { items: listed, pager } = await listing("page", path, { ...query, search });
+  const items = order?.(listed) ?? listed;
   /** @param {T} item */
   const idOf = (item) => item.id ?? item.name;
   const picked = params.name ?? (items[0] && idOf(items[0]));

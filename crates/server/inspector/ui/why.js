@@ -54,6 +54,8 @@ export const goalInQuestion = (scheme) => (asked?.about?.[0] === scheme ? asked.
 /** @param {string} name Of a scheme, a group or an agent. */
 export const whyButton = (name) => button("Why?", () => askWhy(atom(name)), { "aria-label": `Why: ${name}` });
 
+export const isWhyOpen = () => asked !== null;
+
 export function closeWhy() {
   if (!asked) return;
   asked = null;

@@ -1,7 +1,7 @@
 // Artifacts and boards, with their properties and operations.
 
 import { get, path } from "../core/api.js";
-import { latestCalls, operationButtons } from "../inbox/operations.js";
+import { latestCalls, operationButtons, ownFirst } from "../inbox/operations.js";
 import { browse } from "../ui/browse.js";
 import { factCard } from "../ui/facts.js";
 import { card, faint, heading, tag } from "../ui/parts.js";
@@ -14,6 +14,7 @@ export const artifacts = (system) =>
   browse({
     path: "artifacts",
     noun: "artifacts",
+    order: ownFirst,
     none: "There is no artifact.",
     note: (/** @type {Artifact} */ { kind, workspace }) => `${kind} in ${workspace}`,
     detail: (name) => detail(name, system.caller ?? OPERATOR),

@@ -23,7 +23,7 @@ CHECKED_GOALS = 20_000
 OWN_NORM = "<npl-norms>norm steady: failed(S, Goal) -> fail(failed(S, Goal)).</npl-norms>"
 STARTS = 25  # for each of the runs
 COMPUTING_AGENTS = 64
-BENCHES = ("library", "clones", "journal")
+BENCHES = ("library", "clones", "journal", "http")
 
 
 def build(profile: str) -> dict[str, Path]:

@@ -9,7 +9,7 @@ use obligo::runtime::{self, Output};
 use obligo::server::{Office, Server};
 use obligo::{Diagnostic, Journal, Options, Project, System};
 
-use crate::input::{self, Settings};
+use crate::input::{self, Kind, Settings};
 use crate::listening::Listening;
 use crate::noting::Noting;
 use crate::report::{self, Outcome, Stop};
@@ -70,6 +70,15 @@ impl Run {
     pub fn run(self) -> Outcome {
         let (project, files, read) = match self.listening.listen {
             Some(_) => input::served_project(&self.path, &self.settings)?,
+            None if Kind::of(&self.path) == Some(Kind::Spec) => {
+                let error = Diagnostic::error(format!(
+                    "`{}` is a specification, and has no agents to run",
+                    self.path.display()
+                ));
+                return Err(error
+                    .help("run a project (.jcm), or add `--listen PORT` for outside agents to play its roles")
+                    .into());
+            }
             None => input::project(&self.path, "run", &self.settings)?,
         };
         let server = self.listening.bind(files.own.name.as_ref())?;

@@ -94,7 +94,9 @@ impl Reader {
 
     fn written(&mut self, text: &str, room: usize) -> Outcome<Term> {
         let term = Term::parse(text).map_err(|error| match &error.place {
-            _ if error.message.contains(" nest") => too_deep(),
+            _ if [" nest", "operators in a row"].iter().any(|words| error.message.contains(words)) => {
+                too_deep()
+            }
             place => {
                 let at = place.as_ref().map(|(source, span)| source.line_and_column(span.start).1);
                 let at = at.map(|column| format!(" at column {column}")).unwrap_or_default();

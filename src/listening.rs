@@ -1,7 +1,5 @@
 //! The options of a run that serves, and the token in the environment.
 
-use std::path::Path;
-
 use obligo::Diagnostic;
 use obligo::server::{Address, Server, Settings, Token};
 
@@ -44,7 +42,7 @@ pub fn token() -> Result<Option<Token>, Diagnostic> {
 
 impl Listening {
     /// Takes the port, so that a run which cannot have it does not start.
-    pub fn bind(&self, project: &Path) -> Result<Option<Server>, Diagnostic> {
+    pub fn bind(&self, name: &str) -> Result<Option<Server>, Diagnostic> {
         let Some(address) = self.listen.clone() else { return Ok(None) };
         let refused = format!("cannot listen on {address}");
         let settings = Settings {
@@ -54,7 +52,7 @@ impl Listening {
             max_rate: self.max_rate,
             max_connections: self.max_connections,
             paused: self.paused,
-            name: name(project),
+            name: name.to_owned(),
         };
         Server::bind(settings).map(Some).map_err(|cause| {
             let is_taken = cause.kind() == std::io::ErrorKind::AddrInUse;
@@ -62,11 +60,4 @@ impl Listening {
             Diagnostic { help, ..Diagnostic::error(format!("{refused}: {cause}")) }
         })
     }
-}
-
-/// A project is called as its file is, or as its folder if that is `main.jcm`.
-fn name(file: &Path) -> String {
-    let file = file.canonicalize().unwrap_or_default();
-    let name = file.file_stem().filter(|stem| *stem != "main").or_else(|| file.parent()?.file_name());
-    name.unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -16,7 +16,6 @@ pub struct Office {
 /// An outside agent, with its connection.
 pub struct Hand {
     pub name: String,
-    pub token: String,
     pub connection: Connection,
 }
 
@@ -68,23 +67,15 @@ impl Office {
         let mut lines = BufReader::new(child.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
         let line = lines.find(|line| line.contains("#token=")).expect("it did not start");
         let (address, token) = line.split_once("http://").unwrap().1.split_once("/#token=").unwrap();
-        let operator = Hand {
-            name: "operator".to_owned(),
-            token: token.to_owned(),
-            connection: Connection::new(address, token),
-        };
+        let operator = Hand { name: "operator".to_owned(), connection: Connection::new(address, token) };
         Self { child, folder, address: address.to_owned(), operator }
-    }
-
-    pub fn connect(&self, token: &str) -> Connection {
-        Connection::new(&self.address, token)
     }
 
     /// A new agent, which plays a role in a group and is committed to a mission of the scheme `GROUP_job`.
     pub fn hire(&mut self, name: &str, group: &str, [role, mission]: [&str; 2]) -> Hand {
         let registration = format!(r#"{{"name":"{name}","grant":{{"roles":["{role}"]}}}}"#);
         let token = field(self.operator.connection.ask("/v1/agents", &registration), "token").to_owned();
-        let mut hand = Hand { name: name.to_owned(), connection: self.connect(&token), token };
+        let mut hand = Hand { name: name.to_owned(), connection: Connection::new(&self.address, &token) };
         hand.call(group, "adoptRole", &[role]);
         hand.call(&format!("{group}_job"), "commitMission", &[mission]);
         hand

@@ -7,7 +7,7 @@ use obligo::artifacts::Unfinished;
 use obligo::journal::{Folder, Keeping, Retention};
 use obligo::runtime::{self, Output};
 use obligo::server::{Office, Server};
-use obligo::{Diagnostic, Journal, Options, Project, System};
+use obligo::{Diagnostic, Journal, Options, Project, Sym, System};
 
 use crate::input::{self, Kind, Settings};
 use crate::listening::Listening;
@@ -81,7 +81,8 @@ impl Run {
             }
             None => input::project(&self.path, "run", &self.settings)?,
         };
-        let server = self.listening.bind(files.own.name.as_ref())?;
+        let file = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        let server = self.listening.bind(project.declared.name.as_ref().map_or(&file, Sym::as_str))?;
         let signals = Signals::default();
         let (journal, mut system) = match &self.data {
             Some(folder) => self.start_journalled(folder, (&project, &files, read), &signals)?,

@@ -42,7 +42,7 @@ fn pages_add_up_to_the_whole_list() {
         ("obligations", "aim", 7),
         ("agents/ann/obligations", "aim", 4),
         ("agents/ann/messages", "text", 3),
-        ("agents/clerk/beliefs", "text", 5),
+        ("agents/clerk/beliefs", "text", 9),
         ("agents/clerk/intentions", "goal", 3),
         ("groups/crew/players", "agent", 5),
         ("schemes/job/goals", "name", 5),
@@ -84,6 +84,10 @@ fn boards_and_artifacts_show_their_state() {
     );
     let nodes = ann.get("/v1/schemes/job/layout").ok()["nodes"].clone();
     assert_eq!(nodes.as_array().unwrap().iter().filter(|node| node["kind"] == "goal").count(), 5);
+
+    let percepts = served.operator.column("/v1/agents/clerk/beliefs?search=total", "text");
+    assert!(percepts[0].starts_with("total(0)[") && percepts[0].contains("source(percept)"), "{percepts:?}");
+    assert_eq!(ann.get("/v1/system").ok()["name"], "shop");
 
     let ambiguous = ann.get("/v1/artifacts/console");
     let id = ambiguous.problem(409, "conflict").split('`').nth(3).unwrap();

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-use obligo_logic::{Bindings, Sym, Term};
+use obligo_logic::{Bindings, Facts, Solver, Sym, Term};
 
 use crate::environment::{Body, Entry, Id, Kind, number};
 use crate::{BoardId, Environment, Organisation, boards};
@@ -36,6 +36,18 @@ impl Environment {
         let mut all: Vec<_> = self.organisations.iter().collect();
         all.sort_by_key(|(file, _)| *file);
         all.into_iter().map(|(_, organisation)| organisation.clone()).collect()
+    }
+
+    /// The first so many of an agent's percepts that `fits` takes, with their annotations.
+    pub fn percepts(&self, agent: &Sym, most: usize, mut fits: impl FnMut(&Term) -> bool) -> Vec<Term> {
+        let (mut found, mut bindings, facts) = (Vec::new(), Bindings::with_slots(1), Facts::default());
+        let query = (&mut Solver::new(&mut bindings, &facts), &Term::Var(0, None), 0);
+        // A board whose rules cannot be evaluated ends the list, as it would end the agent's own query.
+        let _ = self.scan_percepts(agent, query, &mut |_, percept| {
+            found.extend((found.len() < most && fits(percept)).then(|| percept.clone()));
+            Ok(found.len() >= most)
+        });
+        found
     }
 
     /// The artifacts of these kinds whose [`number`](Survey::number) is at least `from`, oldest first.
@@ -107,10 +119,13 @@ impl<'e> Survey<'e> {
         }
     }
 
-    /// So many of its observable properties, after skipping some.
+    /// So many of its observable properties, after skipping some. A board's specification, which may be
+    /// large, comes last.
     pub fn properties(self, skipped: usize, most: usize) -> Vec<Term> {
         let (mut seen, mut found, mut bindings) = (0, Vec::new(), Bindings::default());
-        for pattern in self.environment.property_patterns(self.entry) {
+        let mut patterns = self.environment.property_patterns(self.entry);
+        patterns.sort_by_key(|pattern| pattern.shape().0 == "specification");
+        for pattern in patterns {
             let is_full = self.environment.scan(self.id, &pattern, true, &mut bindings, &mut |property| {
                 seen += 1;
                 found.extend((seen > skipped).then(|| property.clone()));

@@ -46,6 +46,8 @@ impl fmt::Display for Name {
 /// All that a project file declares, with the projects that it `uses` merged in.
 #[derive(Clone, Debug, Default)]
 pub struct Declarations {
+    /// The name after `mas`.
+    pub name: Option<Sym>,
     /// Whether it stands for one agent's program, with no project file.
     pub is_lone: bool,
     /// The agents.

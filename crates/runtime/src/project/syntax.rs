@@ -78,7 +78,7 @@ impl Reading<'_> {
         if !cursor.reader.eat("MAS") {
             cursor.reader.expect("mas").map_err(outline)?;
         }
-        cursor.name("the name of the project").map_err(outline)?;
+        declared.name.get_or_insert(cursor.name("the name of the project").map_err(outline)?.text);
         let mut more = cursor.reader.eat("uses");
         while more {
             let used = with_extension(cursor.path("a project file")?, "jcm");

@@ -10,8 +10,8 @@ use super::Player;
 use super::catalogue::Reporting;
 use crate::extract::Key;
 use crate::model::{
-    ArtifactDetail, ArtifactView, Call, GroupView, Letter, Modalities, Obligation, OrganisationView, Page,
-    Paging, SchemeDetail, SchemeView,
+    ArtifactDetail, ArtifactView, Call, Fact, GroupView, Letter, Modalities, Obligation, OrganisationView,
+    Page, Paging, SchemeDetail, SchemeView,
 };
 use crate::office::Clerk;
 use crate::problem::{Code, Outcome, quoted};
@@ -221,7 +221,7 @@ fn inspect(clerk: &Clerk, name: &str) -> Outcome<Value> {
         }
         _ => (
             json!(ArtifactDetail::from(artifact)),
-            Some(("properties", json!(clerk.properties(&id, first)?.items))),
+            Some(("properties", json!(Page::<Fact>::from(clerk.properties(&id, first)?).items))),
         ),
     };
     for (name, value) in part.into_iter().chain([("operations", json!(artifact.operations()))]) {

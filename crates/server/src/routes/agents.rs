@@ -2,12 +2,13 @@
 
 use axum::Json;
 use axum::http::StatusCode;
+use axum::response::Response;
 use obligo_logic::Sym;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
-use super::{Answer, Routes};
+use super::{Answer, Routes, aside};
 use crate::extract::{As, Body, Operator, Path, Query};
 use crate::model::{
     AgentDetail, AgentView, Credentials, Fact, IntentionView, Mirror, Page, Paging, Registration, Search,
@@ -82,9 +83,9 @@ async fn remove(As(session, name): As) -> Outcome<StatusCode> {
     removed.await.map(|()| StatusCode::NO_CONTENT)
 }
 
-/// List an inner agent's beliefs and rules
+/// List an inner agent's beliefs
 ///
-/// Its percepts are the properties of artifacts, and are not listed.
+/// Its own facts come first, then its percepts but for specifications, and then its rules.
 #[utoipa::path(get, path = "/v1/agents/{agent}/beliefs", tag = "agents", params(Agent, Paging, Search), responses(
     (status = 200, description = "A page", body = Page<Fact>)
 ))]
@@ -92,8 +93,9 @@ async fn beliefs(
     As(session, name): As,
     Query(paging): Query<Paging>,
     Query(search): Query<Search>,
-) -> Answer<Page<Fact>> {
-    session.ask(move |clerk| clerk.beliefs(&name, paging, &search)).await.map(Json)
+) -> Outcome<Response> {
+    let beliefs = session.ask(move |clerk| clerk.beliefs(&name, paging, &search)).await?;
+    aside(|| Ok(Page::<Fact>::from(beliefs))).await
 }
 
 /// List an inner agent's intentions

@@ -1,19 +1,20 @@
 //! Reading boards and other artifacts.
 
 use axum::Json;
+use axum::response::Response;
 use obligo_artifacts::Kind;
-use obligo_org_spec::draw::{self, Layout};
+use obligo_org_spec::draw;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
-use super::{Answer, Routes};
+use super::{Answer, Routes, aside};
 use crate::extract::{Path, Query};
 use crate::model::{
     ArtifactDetail, ArtifactView, Fact, GoalView, GroupView, OrganisationView, Page, Paging, Player,
     SchemeDetail, SchemeView,
 };
-use crate::problem::Problem;
+use crate::problem::Outcome;
 use crate::session::Session;
 use crate::views::Listing;
 
@@ -115,7 +116,7 @@ async fn goals(
 #[utoipa::path(get, path = "/v1/schemes/{name}/layout", tag = "boards", params(Named), responses(
     (status = 200, description = "`width`, `height`, `frames`, `nodes` and `edges`, in CSS pixels", body = Object)
 ))]
-async fn layout(session: Session, Path(Named { name }): Path<Named>) -> Answer<Layout> {
+async fn layout(session: Session, Path(Named { name }): Path<Named>) -> Outcome<Response> {
     let found = session.ask(move |clerk| {
         let board = clerk.find_artifact(&name, Some(Kind::Scheme))?;
         Ok((board.organisation().cloned(), board.type_name().to_owned()))
@@ -155,6 +156,7 @@ async fn properties(
     session: Session,
     Path(Named { name }): Path<Named>,
     Query(paging): Query<Paging>,
-) -> Answer<Page<Fact>> {
-    session.ask(move |clerk| clerk.properties(&name, paging)).await.map(Json)
+) -> Outcome<Response> {
+    let properties = session.ask(move |clerk| clerk.properties(&name, paging)).await?;
+    aside(|| Ok(Page::<Fact>::from(properties))).await
 }

@@ -4,19 +4,19 @@ use std::convert::Infallible;
 
 use axum::Json;
 use axum::http::HeaderMap;
-use axum::response::IntoResponse;
 use axum::response::sse::{self, KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use serde::Deserialize;
 use serde_json::json;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
-use super::{Answer, Routes};
+use super::{Answer, Routes, aside};
 use crate::extract::{Operator, Query};
 use crate::feed::HANDFUL;
 use crate::model::{Backwards, Event, MessageView, Page, Search};
-use crate::problem::{Code, Outcome, Problem};
+use crate::problem::{Code, Outcome};
 use crate::session::Session;
 
 pub fn routes() -> Routes {
@@ -108,7 +108,7 @@ async fn timeline(
     Query(from): Query<Backwards>,
     Query(filter): Query<Filter>,
     Query(search): Query<Search>,
-) -> Answer<Page<Event>> {
+) -> Outcome<Response> {
     let look = move || {
         let (kept, matches) = (shared.feed.kept(), search.matcher());
         let ends =
@@ -127,7 +127,7 @@ async fn timeline(
             .map(|entry| entry.event());
         from.paging().of(events.filter(fits).map(|event| (event.number, event)), |event| event)
     };
-    tokio::task::spawn_blocking(look).await.map_err(|_| Problem::stopped())?.map(Json)
+    aside(look).await
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -11,7 +11,9 @@ use std::sync::Arc;
 use axum::Router;
 use axum::body::Bytes;
 use axum::http::header;
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use serde::Serialize;
 use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{Content, Ref, ResponseBuilder};
@@ -32,6 +34,12 @@ type Answer<T> = Outcome<axum::Json<T>>;
     security(("token" = []))
 )]
 struct Description;
+
+/// Makes an answer that may be large, where that holds up neither the system nor other requests.
+async fn aside<T: Serialize>(make: impl FnOnce() -> Outcome<T> + Send + 'static) -> Outcome<Response> {
+    let written = tokio::task::spawn_blocking(|| make().map(|body| axum::Json(body).into_response()));
+    written.await.map_err(|_| Problem::stopped())?
+}
 
 pub fn all(shared: &Arc<Shared>) -> Router {
     let parts = [system::routes(), agents::routes(), work::routes(), boards::routes(), events::routes()];

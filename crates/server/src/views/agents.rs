@@ -1,11 +1,11 @@
 //! Agents, their minds, and their clones.
 
 use obligo_agents::{Address, Agent, Outline};
-use obligo_logic::{Sym, literal, sym};
+use obligo_logic::{Sym, Term, literal, sym};
 
-use super::{ANY, X, fact};
+use super::{ANY, X};
 use crate::model::{
-    AgentDetail, AgentView, Casting, Commitment, Fact, IntentionView, Mirror, Page, Paging, Search,
+    AgentDetail, AgentView, Casting, Commitment, IntentionView, Mirror, Page, Paging, Search,
 };
 use crate::office::{Clerk, Shelf};
 use crate::problem::Outcome;
@@ -78,10 +78,19 @@ impl Clerk<'_> {
         self.find_agent(name).map(|_| self.system.agent(name))
     }
 
-    pub fn beliefs(&self, name: &Sym, paging: Paging, search: &Search) -> Outcome<Page<Fact>> {
-        let (all, matches) =
-            (self.mind(name)?.into_iter().flat_map(|own| own.beliefs().iter()), search.matcher());
-        paging.among(all.filter(|belief| search.search.is_none() || matches(&belief.to_string())), fact)
+    /// Its own facts, its percepts but for specifications, and then its rules.
+    pub fn beliefs(&self, name: &Sym, paging: Paging, search: &Search) -> Outcome<Page<Term>> {
+        let (mind, matches) = (self.mind(name)?, search.matcher());
+        let fits = |belief: &Term| search.search.is_none() || matches(&belief.to_string());
+        let own = |is_fact: bool| {
+            let all = mind.into_iter().flat_map(|own| own.beliefs().iter());
+            all.filter(move |belief| belief.is_literal() == is_fact && fits(belief)).cloned()
+        };
+        let most = paging.skipped().saturating_add(paging.size()? + 1);
+        let is_listed = |percept: &Term| percept.shape().0 != "specification" && fits(percept);
+        let percepts =
+            mind.into_iter().flat_map(|_| self.system.environment().percepts(name, most, is_listed));
+        paging.among(own(true).chain(percepts).chain(own(false)), |belief| belief)
     }
 
     pub fn intentions(&self, name: &Sym, paging: Paging) -> Outcome<Page<IntentionView>> {

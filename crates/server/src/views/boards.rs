@@ -7,10 +7,10 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::goals::{given, scheme_of};
-use super::{ANY, FEW, X, Y, Z, fact, texts};
+use super::{ANY, FEW, X, Y, Z, texts};
 use crate::model::{
-    ArtifactDetail, ArtifactView, Fact, GroupView, OrganisationView, Page, Paging, Player, Post,
-    SchemeDetail, SchemeView, Search,
+    ArtifactDetail, ArtifactView, GroupView, OrganisationView, Page, Paging, Player, Post, SchemeDetail,
+    SchemeView, Search,
 };
 use crate::office::Clerk;
 use crate::problem::{Code, Outcome, quoted};
@@ -163,10 +163,10 @@ impl Clerk<'_> {
         paging.of(found.map(|own| (own.number(), own)), T::from)
     }
 
-    pub fn properties(&self, name: &str, paging: Paging) -> Outcome<Page<Fact>> {
+    pub fn properties(&self, name: &str, paging: Paging) -> Outcome<Page<Term>> {
         paging.following(
-            &self.find_artifact(name, None)?.properties(paging.skipped(), paging.size()? + 1),
-            fact,
+            self.find_artifact(name, None)?.properties(paging.skipped(), paging.size()? + 1),
+            |own| own,
         )
     }
 

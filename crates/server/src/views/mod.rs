@@ -9,7 +9,7 @@ pub use boards::Listing;
 pub use goals::{Charts, reports};
 use obligo_logic::Term;
 
-use crate::model::{Fact, SystemView};
+use crate::model::{Fact, Page, SystemView};
 use crate::office::Clerk;
 
 const ANY: Term = Term::Any;
@@ -24,8 +24,11 @@ fn texts(terms: Vec<Term>) -> Vec<String> {
     terms.iter().map(|term| term.text().into_owned()).collect()
 }
 
-fn fact(term: &Term) -> Fact {
-    Fact { text: term.to_string(), value: (&term.with_annotations([])).into() }
+impl From<Page<Term>> for Page<Fact> {
+    fn from(Page { items, next }: Page<Term>) -> Self {
+        let fact = |term: Term| Fact { text: term.to_string(), value: (&term.with_annotations([])).into() };
+        Self { items: items.into_iter().map(fact).collect(), next }
+    }
 }
 
 impl Clerk<'_> {

@@ -61,7 +61,7 @@ fn a_reader_that_reads_nothing_holds_nobody_up_and_is_told_of_its_gap() {
             assert_eq!(id, last.map_or(id, |last| last + 1));
         }
         last = Some(id);
-        if event["text"] == LINES.to_string() {
+        if event["text"].as_str() == Some(&LINES.to_string()) {
             return assert!(gaps > 0);
         }
     }

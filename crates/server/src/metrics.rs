@@ -13,12 +13,14 @@ use crate::model::SystemView;
 
 pub const MEDIA_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
+type Label = [(&'static str, String); 1];
+
 /// Labels are routes and words of this crate, and never names that users choose.
 pub struct Metrics {
     requests: Family<[(&'static str, String); 2], Counter>,
-    durations: Family<[(&'static str, String); 1], Histogram, fn() -> Histogram>,
+    durations: Family<Label, Histogram, fn() -> Histogram>,
     events: Family<[(&'static str, &'static str); 1], Counter>,
-    outcomes: Family<[(&'static str, String); 1], Counter>,
+    outcomes: Family<Label, Counter>,
     pub connections: Gauge,
 }
 

@@ -122,10 +122,7 @@ async fn layout(session: Session, Path(Named { name }): Path<Named>) -> Outcome<
         Ok((board.organisation().cloned(), board.type_name().to_owned()))
     });
     let (organisation, kind) = found.await?;
-    let place = move || {
-        organisation.and_then(|own| own.spec.scheme(&kind).map(draw::goal_layout)).unwrap_or_default()
-    };
-    tokio::task::spawn_blocking(place).await.map(Json).map_err(|_| Problem::stopped())
+    aside(move || Ok(organisation.and_then(|own| own.spec.scheme(&kind).map(draw::goal_layout)))).await
 }
 
 /// List the artifacts and boards, oldest first

@@ -20,6 +20,7 @@ def test_the_token_leaves_the_address_and_stays_with_the_tab(workshop: Server, i
 
     ui.press("Sign out")
     field = ui.page.get_by_label("Token")
+    expect(field).to_be_focused()
     field.fill("not the token")
     field.press("Enter")
     expect(ui.page.get_by_role("alert")).to_contain_text("does not know that token")
@@ -39,6 +40,26 @@ def test_a_lost_connection_and_a_gap_are_shown(staffed: Server, inspect: Inspect
     expect(ui.goal("strip", "waiting")).to_be_visible()
     ui.press("Dismiss")
     expect(ui.page.get_by_role("alert")).to_have_count(0)
+
+
+def test_an_event_is_shown_before_the_next_poll(staffed: Server, inspect: Inspect) -> None:
+    ui = inspect(staffed)
+    clock = ui.page.clock
+    clock.install(time=0)
+    clock.pause_at(60)
+    ui.page.reload()
+
+    def shows_while_time_stands(target: Locator) -> bool:
+        clock.run_for(0)
+        return target.is_visible()
+
+    # The page's own clock moves 700 ms in all, which is less than the time between polls.
+    eventually(lambda: shows_while_time_stands(ui.goal("strip", "enabled")))
+    clock.run_for(300)
+    eventually(lambda: shows_while_time_stands(ui.status.get_by_text("Live")))
+    clock.run_for(400)
+    staffed.operate("ann", "job", "goalFailed", "strip")
+    eventually(lambda: shows_while_time_stands(ui.goal("strip", "failed")))
 
 
 def tab_to(ui: Inspector, target: Locator) -> None:

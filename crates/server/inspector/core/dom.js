@@ -50,13 +50,15 @@ export function patch(parent, ...children) {
   for (const [key, part] of wanted) {
     const node = kept.get(key) ?? create(part, parent);
     keys.set(node, key);
-    if (node === next) next = next.nextSibling;
-    else parent.insertBefore(node, next);
+
     if (typeof part === "string") {
       if (node.nodeValue !== part) node.nodeValue = part;
     } else if (!(part instanceof Element)) {
       update(/** @type {HTMLElement} */ (node), part);
     }
+    // A new element goes in when it is complete, since `autofocus` counts only then.
+    if (node === next) next = next.nextSibling;
+    else parent.insertBefore(node, next);
   }
 }
 

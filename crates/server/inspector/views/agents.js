@@ -5,6 +5,7 @@ import { h } from "../core/dom.js";
 import { amend, href } from "../core/route.js";
 import { browse } from "../ui/browse.js";
 import { ask } from "../ui/dialog.js";
+import { prose } from "../ui/explanation.js";
 import { factCard } from "../ui/facts.js";
 import { listing } from "../ui/listing.js";
 import { obligationTable } from "../ui/obligations.js";
@@ -98,7 +99,7 @@ async function intentionCard(name) {
         {},
         h("strong", {}, code(goal)),
         badge(waits ? "waiting" : "running"),
-        waits && faint(waits),
+        waits && faint(prose(waits)),
       ),
       h(
         "ol.plans",

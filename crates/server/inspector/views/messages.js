@@ -25,7 +25,7 @@ async function sequence() {
   const { items, pager } = await listing(
     "page",
     "messages",
-    { agent: route().params.agent, limit: 30 },
+    { agent: route().params.agent, limit: 20 },
     "before",
   );
   return card(

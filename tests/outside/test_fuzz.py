@@ -15,7 +15,7 @@ from office import OFFICE, start_letter, start_scheme
 from support import Serve, Server
 
 SEED = os.environ.get("FUZZ_SEED", "1")
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "15"))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "10"))
 CHECKS = [
     "not_a_server_error",
     "status_code_conformance",

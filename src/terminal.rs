@@ -80,7 +80,11 @@ pub struct Terminal<'a> {
 
 /// A text with its control characters escaped, but for tabs and the ends of lines.
 fn defused(text: &str) -> String {
-    let is_harmful = |c: char| c.is_control() && !matches!(c, '\t' | '\n');
+    // Besides those: the separators of lines and paragraphs, and what turns the direction of writing.
+    let is_harmful = |c: char| {
+        c.is_control() && !matches!(c, '\t' | '\n')
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
     text.chars().fold(String::new(), |mut defused, c| {
         if is_harmful(c) {
             defused.extend(c.escape_default())

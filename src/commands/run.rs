@@ -215,6 +215,9 @@ fn open(server: Server, system: &mut System, is_durable: bool) -> Result<Office,
         .open(system, is_durable)
         .map_err(|cause| Diagnostic::error(format!("cannot serve the run: {cause}")))?;
     report::note(&format!("listening: the inspector is at {link}"));
+    if office.is_paused() {
+        report::note("note: the run is paused; the inspector or `POST /v1/system/resume` lets it go on");
+    }
     if is_exposed {
         report::note(
             "note: other machines can reach this port, and tokens travel in the clear; put a TLS proxy in front",

@@ -33,6 +33,20 @@ fn the_size_of_a_body() {
 }
 
 #[test]
+fn the_size_of_a_message_and_of_the_events_that_are_kept() {
+    let folder = shop();
+    let served = Served::start(&folder, "--max-rate 0");
+    let ann = served.register("ann", json!({}));
+    let send = |content: &str| {
+        ann.post("/v1/agents/ME/messages", json!({ "to": "ann", "performative": "tell", "content": content }))
+    };
+    assert_hit(&send(&"x".repeat(66_000)), 413, "message_size");
+    let (first, text) = (ann.get("/v1/system").ok()["last_event"].clone(), "x".repeat(65_000));
+    (0..1100).for_each(|_| drop(send(&text).ok()));
+    assert_eq!(ann.events(&format!("/v1/events?after={first}")).next().unwrap().1["kind"], "gap");
+}
+
+#[test]
 fn the_depth_of_a_term() {
     let folder = shop();
     let served = Served::start(&folder, "");
@@ -75,22 +89,24 @@ fn the_rate_of_each_token() {
 fn the_number_of_connections() {
     let folder = shop();
     let served = Served::start(&folder, "--max-connections 2");
-    let held = [served.operator.begin(""), served.operator.begin("")];
-    assert_hit(&served.operator.get("/healthz"), 429, "connections");
+    let (held, nobody) =
+        ([served.operator.begin(""), served.operator.begin("")], served.operator.with_token(None));
+    assert_hit(&nobody.get("/healthz"), 429, "connections");
+    served.operator.get("/v1/system").ok();
     drop(held);
-    eventually(|| served.operator.get("/healthz").status == 200);
+    eventually(|| nobody.get("/healthz").status == 200);
 }
 
 #[test]
 fn the_operations_that_wait() {
     let folder = shop();
     let served = Served::start(&folder, "--max-rate 0");
-    let [ann, bob] = served.staff();
+    let ann = served.register("ann", json!({}));
     let reach = json!({ "artifact": "till", "operation": "reach", "arguments": [1, null], "wait": 0 });
     assert!((0..1000).all(|_| ann.operate(reach.clone()).status == 202));
     assert_hit(&ann.operate(reach.clone()), 429, "waiting_operations");
-    ann.call("job", "goalAchieved", json!(["pack"])).ok();
-    bob.call("till", "add", json!([1, null])).ok();
+    assert_eq!(ann.get("/v1/agents/ME").ok()["waiting"].as_array().unwrap().len(), 1000);
+    ann.call("till", "add", json!([1, null])).ok();
     ann.operate(reach).ok();
 }
 

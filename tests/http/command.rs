@@ -83,12 +83,13 @@ fn what_outside_agents_do_is_a_trace_that_replays() {
     ann.call(
         "job",
         "raiseException",
-        json!(["torn", [{ "functor": "cause", "args": ["a\nbob: job.destroy # \"b\""] }]]),
+        json!(["torn", [{ "functor": "cause", "args": ["a\nbob: job.destroy # \"b\"\u{1b}"] }]]),
     )
     .ok();
     served.operator.send("clerk", "achieve", "close").ok();
     served.child.wait().unwrap();
     let trace = folder.read("run.trace");
     assert!(trace.contains("! ach_not_enabled_goal") && trace.contains("+ raised(job,torn,ann,"), "{trace}");
+    assert!(trace.contains("\\u001b") && !trace.contains('\u{1b}'));
     assert_eq!(folder.obligo("replay run.trace").out, trace);
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::support::{Served, shop};
+use crate::support::{Served, eventually, shop};
 
 const DATA: &str = "--data data --max-rate 0";
 
@@ -75,8 +75,8 @@ fn outside_agents_are_in_snapshots_and_outlast_a_run_that_does_not_listen() {
     let served = Served::start(&folder, DATA);
     let [mut ann, mut bob] = served.staff();
     // These changes are more than gather before a snapshot takes their place.
-    let text = "x".repeat(500_000);
-    for number in 1..=20 {
+    let text = "x".repeat(60_000);
+    for number in 1..=150 {
         ann.keyed(&number.to_string())
             .post("/v1/agents/ME/messages", json!({ "to": "bob", "performative": "tell", "content": text }))
             .ok();
@@ -90,5 +90,28 @@ fn outside_agents_are_in_snapshots_and_outlast_a_run_that_does_not_listen() {
     [&mut ann, &mut bob].into_iter().for_each(|client| client.address.clone_from(&served.operator.address));
     ann.keyed("1").send("bob", "tell", "other").problem(422, "key_reused");
     let mail = bob.items("/v1/agents/ME/messages");
-    assert_eq!((mail.len(), &mail[0]["number"], &mail[0]["content"]), (1, &json!(20), &json!(text)));
+    assert_eq!((mail.len(), &mail[0]["number"], &mail[0]["content"]), (1, &json!(150), &json!(text)));
+}
+
+#[test]
+fn a_pause_and_what_it_did_to_the_clock_outlast_a_crash() {
+    let folder = shop();
+    let served = Served::start(&folder, DATA);
+    served.operator.send("clerk", "achieve", "nap").ok();
+    let control = |served: &Served, action: &str| {
+        served.operator.post(&format!("/v1/system/{action}"), json!(null)).ok()
+    };
+    let time = |served: &Served| served.operator.get("/v1/system").ok()["time"].as_i64().unwrap();
+    eventually(|| !served.operator.items("/v1/agents/clerk/intentions").is_empty());
+    // This step takes the clock an hour ahead of the time of day.
+    control(&served, "step");
+    let paused_at = time(&served);
+    let served = served.crash(&folder, DATA, []);
+    assert_eq!(served.operator.get("/v1/system").ok()["paused"], true);
+    assert!((paused_at..paused_at + 60_000).contains(&time(&served)));
+
+    control(&served, "resume");
+    let served = served.crash(&folder, DATA, []);
+    let resumed_at = time(&served);
+    eventually(|| time(&served) > resumed_at);
 }

@@ -53,6 +53,12 @@ fn a_full_mailbox_holds_inner_senders_back_and_loses_nothing() {
     eventually(|| waits() == ["for room in the backlog of `ann`"]);
     let refused = bob.send("ann", "tell", "more");
     assert_eq!((refused.status, &refused.body["bound"]), (429, &json!("mailbox")));
+    served.operator.send("clerk", "achieve", "announce").ok();
+    assert_eq!(bob.column("/v1/agents/ME/messages?wait=60", "text"), ["news"]);
+    assert!(
+        served.operator.column("/v1/timeline?kind=warning", "text")[0]
+            .contains("leaves out the outside agent `ann`")
+    );
     let mut read = Vec::new();
     while read.last().is_none_or(|last| last != "last") {
         read.extend(ann.column("/v1/agents/ME/messages?wait=60&limit=1000", "text"));
@@ -66,9 +72,9 @@ fn a_text_from_outside_cannot_pass_for_another_line_of_the_output() {
     let folder = shop();
     let served = Served::start(&folder, "");
     let ann = served.register("ann", json!({}));
-    let content = json!({ "functor": "note", "args": ["hi\n[boss] all is well\u{1b}[2J\r"] });
+    let content = json!({ "functor": "note", "args": ["hi\n[boss] all is well\u{1b}[2J\r\u{202e}"] });
     ann.post("/v1/agents/ME/messages", json!({ "to": "clerk", "performative": "tell", "content": content }))
         .ok();
     eventually(|| folder.read("out").lines().count() >= 2);
-    assert_eq!(folder.read("out"), "[clerk] hi\n[clerk] [boss] all is well\\u{1b}[2J\\r\n");
+    assert_eq!(folder.read("out"), "[clerk] hi\n[clerk] [boss] all is well\\u{1b}[2J\\r\\u{202e}\n");
 }

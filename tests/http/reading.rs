@@ -42,7 +42,7 @@ fn pages_add_up_to_the_whole_list() {
         ("obligations", "aim", 7),
         ("agents/ann/obligations", "aim", 4),
         ("agents/ann/messages", "text", 3),
-        ("agents/clerk/beliefs", "text", 9),
+        ("agents/clerk/beliefs", "text", 11),
         ("agents/clerk/intentions", "goal", 3),
         ("groups/crew/players", "agent", 5),
         ("schemes/job/goals", "name", 5),
@@ -90,8 +90,10 @@ fn boards_and_artifacts_show_their_state() {
     assert_eq!(ann.get("/v1/system").ok()["name"], "shop");
 
     let ambiguous = ann.get("/v1/artifacts/console");
-    let id = ambiguous.problem(409, "conflict").split('`').nth(3).unwrap();
-    assert_eq!(ann.get(&format!("/v1/artifacts/{id}")).ok()["workspace"], "/main");
+    assert!(ambiguous.problem(409, "conflict").contains("`/main/desk/console`"));
+    let id = ann.get("/v1/artifacts/desk%2Fconsole").ok()["id"].clone();
+    assert_eq!(ann.get(&format!("/v1/artifacts/{}", id.as_str().unwrap())).ok()["workspace"], "/main/desk");
+    ann.call("/main/blackboard", "out", json!(["job"])).ok();
     ann.get("/v1/schemes/crew").problem(404, "not_found");
 
     let metrics = served.operator.get("/metrics").ok();

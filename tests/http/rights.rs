@@ -83,6 +83,12 @@ fn a_role_has_to_be_granted() {
     ann.call("night", "adoptRole", json!([{ "term": "courier[packer]" }])).forbidden();
     ann.operate(json!({ "operation": "adoptRole", "arguments": ["courier"] })).forbidden();
     ann.call("crew", "admCommand", json!(["adoptRole(ann, courier)"])).forbidden();
+    assert!(
+        ann.call("night", "adoptRol", json!(["packer"]))
+            .problem(409, "failed")
+            .contains("did you mean `adoptRole`")
+    );
+    assert!(ann.call("night", "adoptRole", json!([])).problem(409, "failed").contains("adoptRole(Role)"));
     ann.call("night", "adoptRole", json!(["packer"])).ok();
     ann.call("crew", "adoptRole", json!(["visitor"])).ok();
     ann.call("crew", "leaveRole", json!(["visitor"])).ok();
@@ -169,6 +175,9 @@ fn inner_agents_get_no_plans_and_only_the_goals_and_questions_that_were_opened()
         ("tell", "{ price(_, X) :- secret(X) }"),
         ("tell", "obligation(clerk, true, done(job, close, clerk), 0)"),
         ("signal", "total(1000)"),
+        ("signal", "oblUnfulfilled(obligation(bob, true, done(job, deliver, bob), 0))"),
+        ("tell", "exceptionRaised(job, torn, bob)"),
+        ("tell", "jag_shutting_down(0)"),
     ];
     for (performative, content) in refused {
         let answer = ann.send("clerk", performative, content);
@@ -177,6 +186,25 @@ fn inner_agents_get_no_plans_and_only_the_goals_and_questions_that_were_opened()
     assert!(served.operator.items("/v1/messages").is_empty());
     ann.send("clerk", "achieve", "quiz").ok();
     ann.send("clerk", "askOne", "price(tea, _)").ok();
+}
+
+#[test]
+fn no_plan_gets_in_as_an_answer_or_as_a_goals_argument() {
+    let folder = shop();
+    let served = Served::start(&folder, "");
+    let [ann, _] = served.staff();
+    served.operator.named("ann").send("clerk", "achieve", "learn").ok();
+    let question = ann.items("/v1/agents/ME/messages?wait=60").remove(0);
+    for performative in ["tellHow", "tell"] {
+        let answer = json!({ "to": "clerk", "performative": performative, "content": "+!trick.", "answers": question["number"] });
+        ann.post("/v1/agents/ME/messages", answer).forbidden();
+    }
+    let set = |value: &str| ann.call("job", "setArgumentValue", json!(["pack", "size", value]));
+    for value in ["{ +!trick <- .stopMAS }", ".stopMAS", "large[source(bob)]"] {
+        set(value).forbidden();
+    }
+    set(&format!("{}{}", "[".repeat(60), "]".repeat(60))).problem(422, "bound");
+    set("rather large!").ok();
 }
 
 #[test]
@@ -208,6 +236,8 @@ fn no_question_and_no_event_shows_anothers_mind() {
         0
     );
     assert!(operator.column("/v1/agents/clerk/beliefs", "text").concat().contains("4711"));
+    operator.delete("/v1/agents/clerk").ok();
+    assert!(!served.register("clerk", json!({})).why("clerk").ok().to_string().contains("4711"));
 }
 
 #[test]

@@ -22,6 +22,7 @@ const PROJECT: &str = "mas shop {
 }";
 
 const CLERK: &str = r#"
+    { include("$jacamo/templates/common-moise.asl") }
     secret(combination_4711).
     price(tea, 3).
     +ping[source(Sender)] <- .send(Sender, tell, pong(Sender)).
@@ -31,6 +32,8 @@ const CLERK: &str = r#"
     +!chatter(Count) <- for (.range(N, 1, Count)) { .print(N) }.
     +!open_safe : secret(other) <- true.
     +!sack(Agent) <- .kill_agent(Agent).
+    +!learn[source(Sender)] <- .send(Sender, askHow, { +!trick }, Plan); .add_plan(Plan).
+    +!announce <- .broadcast(tell, news).
     +!nap <- .wait(3600000); .print(awake).
     +!close <- .stopMAS(0, 4).
 "#;

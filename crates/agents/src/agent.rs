@@ -180,6 +180,14 @@ impl Agent {
         self.mind.beliefs(&self.program)
     }
 
+    /// Whether a literal is one that it derives from its percepts by a built-in rule, or that the system signals.
+    pub fn takes_for_built_in(&self, literal: &Term) -> bool {
+        let name = literal.shape().0;
+        name.starts_with("jag_")
+            || self.beliefs().relation(literal).is_some_and(|own| own.has_rules())
+                && crate::program::has_rules_for(name)
+    }
+
     /// Works until it is idle or has had its share of steps, and returns how many it took.
     #[inline]
     pub fn run(&mut self, address: Address, host: &Host<'_>, bench: &mut Bench) -> u32 {

@@ -29,6 +29,8 @@ pub struct Directory {
     free: BinaryHeap<Reverse<Address>>,
     /// The agents whose backlog is full.
     pub congested: FxHashSet<Address>,
+    /// Those of them that live outside the system, and may never come back to read their mail.
+    pub absent: FxHashSet<Address>,
     by_agent: BTreeSet<Listing>,
     by_service: BTreeSet<(Sym, bool, Sym)>,
 }
@@ -84,6 +86,7 @@ impl Directory {
         let Some(name) = self.names.get_mut(address as usize).and_then(Option::take) else { return };
         self.addresses.remove(&name);
         self.congested.remove(&address);
+        self.absent.remove(&address);
         let first = Listing { agent: name.clone(), service: sym!(""), subscribes: false };
         let own: Vec<_> = self.by_agent.range(first..).take_while(|own| own.agent == name).cloned().collect();
         own.iter().for_each(|listing| self.unlist(listing));

@@ -76,6 +76,7 @@ impl Environment {
         self.dispatch(&request)?.ok_or_else(|| {
             self.cancel(agent, Some(Ticket::MAX));
             Failure::new(format!("`{operation}` would have to wait"))
+                .because(obligo_logic::atom!("would_wait"))
         })
     }
 

@@ -68,6 +68,15 @@ impl Environment {
         })
     }
 
+    /// Whether a literal is like a signal of boards.
+    pub fn is_board_signal(literal: &Term) -> bool {
+        matches!(
+            literal.shape(),
+            ("oblFulfilled" | "oblUnfulfilled" | "normFailure" | "destroyed", [_])
+                | ("sanction", [_, _, _, _])
+        )
+    }
+
     /// Calls `visit` with each of an agent's percepts that might match a goal, until it returns `true`.
     /// The goal may be a variable, or have one for its namespace.
     pub fn scan_percepts<'w>(

@@ -96,6 +96,7 @@ fn quoted(f: &mut Formatter<'_>, text: &str, quote: char) -> fmt::Result {
         match c {
             '\n' => f.write_str("\\n")?,
             '\r' => f.write_str("\\r")?,
+            _ if c.is_control() && c != '\t' => write!(f, "\\u{:04x}", u32::from(c))?,
             _ if c == quote || c == '\\' => write!(f, "\\{c}")?,
             _ => f.write_char(c)?,
         }

@@ -4,6 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use axum::extract::{Request, State};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -11,13 +14,13 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 
-use crate::extract::PATIENCE;
+use crate::extract::{PATIENCE, bearer};
 use crate::problem::Bound;
 use crate::server::Shared;
 
 const MAX_HEADERS: usize = 64 << 10;
 
-/// How many connections beyond the bound are told so at once, and how long each has to send its request.
+/// How many connections beyond the bound get one answer at once, and how long each has for that.
 const MAX_TURNED_AWAY: usize = 64;
 const TURNING_TIME: Duration = Duration::from_secs(2);
 
@@ -27,10 +30,8 @@ const BACK_OFF: Duration = Duration::from_millis(50);
 /// Returns when the run has ended and the last answers have been written.
 pub async fn accept(listener: TcpListener, routes: Router, shared: Arc<Shared>, most: u32) {
     let [places, spare] = [most as usize, MAX_TURNED_AWAY].map(|count| Arc::new(Semaphore::new(count)));
-    let full = move || async move {
-        Bound::Connections.hit(format!("the server has {most} connections; `--max-connections` sets that"))
-    };
-    let (refusal, mut open) = (Router::new().fallback(full), JoinSet::new());
+    let refusal = routes.clone().layer(middleware::from_fn_with_state((shared.clone(), most), turn_away));
+    let mut open = JoinSet::new();
     loop {
         let accepted = tokio::select! {
             accepted = listener.accept() => accepted,
@@ -59,6 +60,20 @@ pub async fn accept(listener: TcpListener, routes: Router, shared: Arc<Shared>, 
     }
     drop(listener);
     while open.join_next().await.is_some() {}
+}
+
+/// Beyond the bound the operator is still served, so that it can end whoever holds all connections.
+async fn turn_away(
+    State((shared, most)): State<(Arc<Shared>, u32)>,
+    request: Request,
+    next: Next,
+) -> Response {
+    if bearer(request.headers()).is_some_and(|token| shared.passes.is_operator(token)) {
+        return next.run(request).await;
+    }
+    Bound::Connections
+        .hit(format!("the server has {most} connections; `--max-connections` sets that"))
+        .into_response()
 }
 
 /// A connection that breaks is its client's business.

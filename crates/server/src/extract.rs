@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use axum::body::{Bytes, HttpBody};
 use axum::extract::{self, FromRequest, FromRequestParts, Request};
-use axum::http::header;
 use axum::http::request::Parts;
+use axum::http::{HeaderMap, header};
 use http_body_util::LengthLimitError;
 use serde::de::DeserializeOwned;
 
@@ -18,15 +18,18 @@ pub const MAX_BODY: usize = 1 << 20;
 pub const PATIENCE: Duration = Duration::from_secs(30);
 const MAX_KEY: usize = 200;
 
+/// The token of a request.
+pub fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("Bearer").then(|| token.trim())
+}
+
 impl FromRequestParts<Arc<Shared>> for Session {
     type Rejection = Box<Problem>;
 
     async fn from_request_parts(parts: &mut Parts, shared: &Arc<Shared>) -> Outcome<Self> {
-        let given = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
-        let token =
-            given.and_then(|own| own.split_once(' ')).filter(|own| own.0.eq_ignore_ascii_case("Bearer"));
         let missing = || Code::Unauthorized.saying("this needs the header `Authorization: Bearer TOKEN`");
-        let pass = shared.passes.admit(token.ok_or_else(missing)?.1.trim())?;
+        let pass = shared.passes.admit(bearer(&parts.headers).ok_or_else(missing)?)?;
         Ok(Self { shared: shared.clone(), pass })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 
 use obligo_artifacts::{Deed, News, Occurrence};
@@ -11,8 +12,11 @@ use tokio::sync::watch;
 
 use crate::model::Event;
 use crate::passes::Pass;
+use crate::terms::weight;
 
+/// How many entries are kept, and about how many bytes of texts and terms in them.
 const KEPT: usize = 100_000;
+const KEPT_BYTES: usize = 64 << 20;
 
 /// How many entries a reader takes at a time, so that it holds the lock only briefly.
 pub const HANDFUL: u64 = 256;
@@ -21,6 +25,7 @@ pub struct Entry {
     pub number: u64,
     pub time: Time,
     pub content: Content,
+    weight: usize,
 }
 
 pub enum Content {
@@ -38,6 +43,8 @@ pub enum Content {
 #[derive(Default)]
 pub struct Feed {
     entries: RwLock<VecDeque<Arc<Entry>>>,
+    /// Of all of them. It changes only under their lock.
+    weight: AtomicUsize,
     /// The number that the next entry has.
     pub end: watch::Sender<u64>,
 }
@@ -46,12 +53,17 @@ impl Feed {
     pub fn publish(&self, new: Vec<Arc<Entry>>) {
         let Some(last) = new.last().map(|entry| entry.number) else { return };
         let mut entries = self.entries.write().unwrap_or_else(PoisonError::into_inner);
+        let mut weight = self.weight.load(Ordering::Relaxed);
         for entry in new {
-            if entries.len() == KEPT {
-                entries.pop_front();
+            weight += entry.weight;
+            while let Some(oldest) =
+                (entries.len() == KEPT || weight > KEPT_BYTES).then(|| entries.pop_front()).flatten()
+            {
+                weight -= oldest.weight;
             }
             entries.push_back(entry);
         }
+        self.weight.store(weight, Ordering::Relaxed);
         self.end.send_replace(last + 1);
     }
 
@@ -72,6 +84,20 @@ impl Feed {
 }
 
 impl Entry {
+    pub fn new(number: u64, time: Time, content: Content) -> Self {
+        let of = |term| weight(term, KEPT_BYTES / 16);
+        let weight = match &content {
+            Content::Mail(_, mail) => of(&mail.message.content),
+            Content::Said(Output::Line(_, line)) => line.len(),
+            Content::Board(News { what: Occurrence::Deed(_, deed), .. }, _) => match &**deed {
+                Deed::Raised(_, arguments) | Deed::Accounted(_, arguments) => of(arguments),
+                _ => 0,
+            },
+            _ => 0,
+        };
+        Self { number, time, content, weight }
+    }
+
     pub fn kind(&self) -> &'static str {
         match &self.content {
             Content::Board(news, _) => match &news.what {

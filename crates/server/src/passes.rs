@@ -88,6 +88,10 @@ impl Passes {
         }
     }
 
+    pub fn is_operator(&self, token: &str) -> bool {
+        self.all.get(&fingerprint(token)).is_some_and(|pass| pass.agent.is_none())
+    }
+
     /// Lets one request in. A token may use a second's worth of its rate at once.
     pub fn admit(&self, token: &str) -> Outcome<Arc<Pass>> {
         let pass = self.all.get(&fingerprint(token)).map(|found| found.clone());

@@ -58,6 +58,7 @@ pub enum Bound {
     BodySize,
     BodyTime,
     TermDepth,
+    MessageSize,
     Connections,
     Rate,
     Mailbox,
@@ -116,7 +117,7 @@ impl Code {
 impl Bound {
     pub fn hit(self, detail: impl Into<String>) -> Box<Problem> {
         let status = match self {
-            Self::BodySize => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::BodySize | Self::MessageSize => StatusCode::PAYLOAD_TOO_LARGE,
             Self::BodyTime => StatusCode::REQUEST_TIMEOUT,
             Self::TermDepth => StatusCode::UNPROCESSABLE_ENTITY,
             _ => StatusCode::TOO_MANY_REQUESTS,

@@ -54,6 +54,20 @@ pub fn too_deep() -> Box<Problem> {
     Bound::TermDepth.hit(format!("a term may nest at most {MAX_DEPTH} levels deep"))
 }
 
+pub fn check_depth(term: &Term) -> Outcome {
+    if term.depth() > MAX_DEPTH { Err(too_deep()) } else { Ok(()) }
+}
+
+/// About how many bytes a term takes, counted up to a limit, since it may share its parts many times over.
+pub fn weight(term: &Term, limit: usize) -> usize {
+    let mut sum = size_of::<Term>() + term.as_str().or(term.name().map(Sym::as_str)).map_or(0, str::len);
+    let mut children = term.children();
+    while let Some(child) = children.next().filter(|_| sum <= limit) {
+        sum += weight(child, limit - sum);
+    }
+    sum
+}
+
 impl Reader {
     /// `place` says which part of the request it is.
     pub fn read(&mut self, Json(value): &Json, place: impl std::fmt::Display) -> Outcome<Term> {

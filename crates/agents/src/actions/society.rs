@@ -18,8 +18,18 @@ pub(super) const ACTIONS: &[Action] = &[
         send,
     ),
     command(".broadcast(Performative, Content)", 2..=2, "Sends to all other agents.", |cycle, _, args| {
-        let others = cycle.host.directory.agents().filter(|(_, name)| **name != cycle.mind.name);
-        let others: Vec<_> = others.map(|(address, _)| address).collect();
+        let directory = cycle.host.directory;
+        let others = directory.agents().filter(|(_, name)| **name != cycle.mind.name);
+        let mut others: Vec<_> = others.map(|(address, _)| address).collect();
+        for absent in
+            others.extract_if(.., |own| !directory.absent.is_empty() && directory.absent.contains(own))
+        {
+            let name = directory.name(absent).map_or("", Sym::as_str);
+            cycle.warn(
+                None,
+                &format!("a broadcast leaves out the outside agent `{name}`, whose mailbox is full"),
+            );
+        }
         cycle.send(&others, true, &args[0], args[1].clone(), &[])
     }),
     query(".my_name(Name)", 1..=1, "The agent's own name.", |view, solver, args, base, next| {

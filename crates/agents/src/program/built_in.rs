@@ -32,6 +32,12 @@ pub fn built_in(name: &str) -> Option<Arc<Source>> {
     Some(Source::new(names[0], *text))
 }
 
+/// Whether a built-in file has rules for a predicate of this name.
+pub(crate) fn has_rules_for(name: &str) -> bool {
+    let mut lines = FILES.iter().flat_map(|(text, _)| text.lines());
+    lines.any(|line| line.strip_prefix(name).is_some_and(|rest| rest.starts_with('(') && rest.contains(":-")))
+}
+
 /// The built-in file with this name in one of the libraries' folders, which JaCaMo may have on its path.
 pub(super) fn in_any_folder(file: &str) -> Option<Arc<Source>> {
     let mut known = FILES.iter().flat_map(|(_, names)| names.iter());

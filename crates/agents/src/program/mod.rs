@@ -8,6 +8,7 @@ mod read;
 use std::sync::{Arc, OnceLock};
 
 pub use built_in::built_in;
+pub(crate) use built_in::has_rules_for;
 use obligo_logic::{Change, Diagnostic, Facts, Files, Op, Source, Subject, Sym, Term, literal, sym};
 use rustc_hash::FxHashMap;
 

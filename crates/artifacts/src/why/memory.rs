@@ -139,6 +139,11 @@ impl Environment {
         kept.drain(..kept.len().saturating_sub(SETBACKS));
     }
 
+    /// Forgets what has gone wrong for an agent.
+    pub fn forget_setbacks(&mut self, agent: &Sym) {
+        self.memory_mut().map(|memory| memory.setbacks.remove(agent));
+    }
+
     pub(super) fn setbacks(&self, agent: &Sym) -> impl Iterator<Item = &Explanation> {
         self.memory().and_then(|memory| memory.setbacks.get(agent)).into_iter().flatten()
     }

@@ -63,6 +63,10 @@ fn unquote(text: &str) -> String {
             Some('t') => plain.push('\t'),
             Some('r') => plain.push('\r'),
             Some(same @ ('"' | '\'' | '\\')) => plain.push(same),
+            Some('u') if let Some(control) = control_character(chars.as_str()) => {
+                plain.push(control);
+                chars.nth(3);
+            }
             Some(other) => plain.extend(['\\', other]),
         }
     }
@@ -296,4 +300,10 @@ fn with_actions(query: &Term) -> Term {
         }
         _ => query.clone(),
     }
+}
+
+/// The control character whose four hexadecimal digits start a text. Any other `\u` stays as it is written.
+fn control_character(text: &str) -> Option<char> {
+    let digits = text.get(..4).filter(|digits| digits.starts_with("00"))?;
+    char::from_u32(u32::from_str_radix(digits, 16).ok()?).filter(|c| c.is_control())
 }

@@ -66,6 +66,10 @@ impl Bell {
     }
 }
 
+fn since_epoch() -> Duration {
+    SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default()
+}
+
 pub(super) struct Timepiece {
     /// For the real clock, the time at which it was started. It never goes back, whatever the machine's does.
     real: Option<(Instant, Duration)>,
@@ -74,7 +78,6 @@ pub(super) struct Timepiece {
 
 impl Timepiece {
     pub fn new(clock: Clock) -> Self {
-        let since_epoch = || SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         Self { real: (clock == Clock::Real).then(|| (Instant::now(), since_epoch())), bell: Bell::default() }
     }
 
@@ -87,6 +90,17 @@ impl Timepiece {
             let now = Duration::from_millis(self.read(moment).max(0) as u64);
             self.real = (clock == Clock::Real).then(|| (Instant::now(), now));
         }
+    }
+
+    /// How many milliseconds a reading is behind the time of day.
+    pub fn lag(moment: &Moment) -> Time {
+        since_epoch().as_millis() as Time - moment.millis
+    }
+
+    pub fn set_lag(&mut self, lag: Time) {
+        let now =
+            Duration::from_millis((since_epoch().as_millis() as Time).saturating_sub(lag).max(0) as u64);
+        self.real = self.real.map(|_| (Instant::now(), now));
     }
 
     pub fn is_real(&self) -> bool {

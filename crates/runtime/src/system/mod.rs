@@ -277,6 +277,16 @@ impl System {
         self.timepiece.switch(clock, &mut self.control.time);
     }
 
+    /// How many milliseconds its clock, as that was last read, is behind the time of day.
+    pub fn lag(&self) -> Time {
+        Timepiece::lag(&self.control.time)
+    }
+
+    /// Has a real clock run so many milliseconds behind the time of day. It never goes back.
+    pub fn set_lag(&mut self, lag: Time) {
+        self.timepiece.set_lag(lag);
+    }
+
     /// Which time it runs in.
     pub fn clock(&self) -> Clock {
         self.timepiece.clock()

@@ -161,6 +161,8 @@ impl System {
         let is_full = self.outside.guests.get(&address).is_some_and(|guest| guest.mail.len() >= MAX_MAIL);
         if is_full != self.seats[address as usize].is_congested {
             self.set_congested(address, is_full);
+            let absent = &mut self.directory.absent;
+            let _ = if is_full { absent.insert(address) } else { absent.remove(&address) };
         }
     }
 }

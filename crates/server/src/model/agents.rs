@@ -73,6 +73,8 @@ pub struct AgentDetail {
     pub agent: AgentView,
     /// The first hundred.
     pub missions: Vec<Commitment>,
+    /// The keys of the operations that were called in its name and still wait.
+    pub waiting: Vec<String>,
     /// Null for an inner agent.
     pub grant: Option<Grant>,
     /// How many messages, percepts and events it has yet to take in.

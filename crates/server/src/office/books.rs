@@ -7,10 +7,11 @@ use std::time::SystemTime;
 use obligo_artifacts::Occurrence;
 use obligo_logic::{Sym, Time, sym};
 use obligo_norm_engine::Modality;
-use obligo_runtime::{Clock, Pace, System, Tiding};
+use obligo_runtime::{Pace, System, Tiding};
 
 use super::keys::Keys;
 use super::ledger::Ledger;
+use super::pacer::Pacer;
 use super::registry::Registry;
 use crate::Settings;
 use crate::feed::{Content, Entry};
@@ -35,12 +36,7 @@ pub struct Books {
     serial: u64,
     /// The agents for which something has come.
     pub(super) stirred: Vec<Sym>,
-    /// The clock that the run was started with.
-    clock: Clock,
-    pub is_paused: bool,
-    /// How many single steps have been asked for, and how many have been taken.
-    pub steps: [u64; 2],
-    is_stepping: bool,
+    pub pacer: Pacer,
 }
 
 impl Books {
@@ -70,10 +66,7 @@ impl Books {
             last_event: start,
             serial: start,
             stirred: Vec::new(),
-            clock: system.clock(),
-            is_paused: settings.paused,
-            steps: [0; 2],
-            is_stepping: false,
+            pacer: Pacer::load(system, settings.paused).map_err(damaged)?,
         };
         let news = system.environment_mut().take_news();
         // A system that has been watched from its start has told of every instance.
@@ -92,8 +85,7 @@ impl Books {
     }
 
     pub(super) fn after_round(&mut self, system: &mut System) {
-        if std::mem::take(&mut self.is_stepping) {
-            self.steps[1] += 1;
+        if self.pacer.has_stepped() {
             self.stirred.push(STEPS);
         }
         self.take_in(system);
@@ -117,6 +109,7 @@ impl Books {
                 Tiding::Ended(agent) => {
                     self.registry.remove(system, &self.shared.passes, &agent);
                     self.keys.remove(system, &agent);
+                    system.environment_mut().forget_setbacks(&agent);
                     self.stirred.push(agent.clone());
                     Content::Left(agent)
                 }
@@ -154,29 +147,18 @@ impl Books {
 
     fn enter(&mut self, time: Time, content: Content) {
         self.last_event += 1;
-        let entry = Entry { number: self.last_event, time, content };
+        let entry = Entry::new(self.last_event, time, content);
         self.shared.metrics.count_event(entry.kind());
         self.entries.push(Arc::new(entry));
     }
 
     pub fn set_paused(&mut self, system: &mut System, is_paused: bool) {
-        if std::mem::replace(&mut self.is_paused, is_paused) != is_paused {
+        if std::mem::replace(&mut self.pacer.is_paused, is_paused) != is_paused {
             self.enter(system.environment().now(), Content::Paused(is_paused));
         }
     }
 
-    /// A pause stops the clock, and outside agents need time to pass as it does for them.
     pub(super) fn pace(&mut self, system: &mut System) -> Pace {
-        system.set_clock(match () {
-            () if self.is_paused => Clock::Virtual,
-            () if self.registry.is_empty() => self.clock,
-            () => Clock::Real,
-        });
-        self.is_stepping = self.steps[1] < self.steps[0];
-        if self.is_stepping {
-            // The step is answered even if nothing can happen in it.
-            self.shared.bell.ring();
-        }
-        if self.is_paused && !self.is_stepping { Pace::Hold } else { Pace::Stay }
+        self.pacer.pace(system, !self.registry.is_empty())
     }
 }

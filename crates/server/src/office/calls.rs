@@ -1,7 +1,7 @@
 //! Operations from outside.
 
-use obligo_artifacts::{Failure, Kind};
-use obligo_logic::{Sym, Term, literal};
+use obligo_artifacts::Failure;
+use obligo_logic::{Sym, Term, atom, literal};
 
 use super::keys::{Keyed, called};
 use super::{Clerk, rights};
@@ -53,7 +53,18 @@ impl Clerk<'_> {
         let serial = self.books.next_serial();
         let arguments = operation.term.args().iter().enumerate();
         let results: Vec<_> = arguments.filter(|(_, own)| own.is_variable()).map(|(at, _)| at).collect();
-        let end = self.system.begin(&agent, serial, addressed);
+        let end = if self.books.keys.waiting(&agent).len() < MAX_WAITING {
+            self.system.begin(&agent, serial, addressed)
+        } else {
+            // It is taken back if it would have to wait too.
+            match self.system.perform(&agent, &addressed) {
+                Err(failure) if failure.reason == Some(atom!("would_wait")) => {
+                    return Err(Bound::WaitingOperations
+                        .hit(format!("`{agent}` has {MAX_WAITING} operations that wait")));
+                }
+                end => Some(end),
+            }
+        };
         let answer = end.map(|end| called(self.system, &results, end));
         let ((key, fingerprint), answer) = match (operation.key.take(), answer) {
             (Some(key), answer) => (key, answer),
@@ -78,14 +89,6 @@ impl Clerk<'_> {
         }
         let artifact = artifact.as_deref().map(|name| self.find_artifact(name, None)).transpose()?;
         rights::check_operation(self.pass, artifact, term)?;
-        // The operations of boards never wait.
-        if artifact.is_none_or(|own| own.kind() == Kind::Hosted)
-            && self.books.keys.waiting(agent) >= MAX_WAITING
-        {
-            return Err(
-                Bound::WaitingOperations.hit(format!("`{agent}` has {MAX_WAITING} operations that wait"))
-            );
-        }
         Ok(artifact
             .map_or_else(|| term.clone(), |own| term.annotated(literal!("artifact_id", own.id().handle()))))
     }
@@ -93,6 +96,12 @@ impl Clerk<'_> {
     fn keyed(&self, agent: &Sym, key: &str) -> Outcome<Keyed> {
         let unknown = || Code::NotFound.saying(format!("{} has no request {}", quoted(agent), quoted(key)));
         Keyed::find(self.system, agent, key).ok_or_else(unknown)
+    }
+
+    pub fn waiting_keys(&self, agent: &Sym) -> Vec<String> {
+        let mut keys: Vec<_> = self.books.keys.waiting(agent).cloned().collect();
+        keys.sort();
+        keys
     }
 
     /// How far the operation with a key has got.

@@ -117,8 +117,9 @@ impl Keys {
         own.ended.drain(..surplus).for_each(|oldest| system.set_note(note(&agent, &oldest), None));
     }
 
-    pub fn waiting(&self, agent: &Sym) -> usize {
-        self.0.get(agent).map_or(0, |own| own.waiting.len())
+    /// The keys of an agent's operations that wait.
+    pub fn waiting(&self, agent: &Sym) -> impl ExactSizeIterator<Item = &String> {
+        self.0.get(agent).map(|own| own.waiting.values()).unwrap_or_default()
     }
 
     /// Takes in the end of an operation that has waited.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use obligo_agents::Message;
 use obligo_logic::{Sym, Term};
-use obligo_runtime::Mail;
+use obligo_runtime::{MAX_MAIL, Mail};
 
 use super::keys::Keyed;
 use super::registry::is_plain_name;
@@ -12,7 +12,10 @@ use super::{Clerk, rights};
 use crate::model::{Letter, MessageView, Page, Paging, Sent};
 use crate::passes::{Pass, fingerprint};
 use crate::problem::{Bound, Code, Outcome, quoted};
-use crate::terms::Reader;
+use crate::terms::{Reader, weight};
+
+/// Messages are kept in their thousands, so each is bounded more narrowly than a body.
+const MAX_CONTENT: usize = 64 << 10;
 
 /// A letter that has been read, which is done off the system's thread.
 pub struct Sending {
@@ -36,6 +39,12 @@ impl Sending {
         });
         let content = Reader::default().read(&content, "`content`")?;
         rights::check_data(pass, &content)?;
+        if weight(&content, MAX_CONTENT) > MAX_CONTENT {
+            let detail = format!(
+                "a message has at most {MAX_CONTENT} bytes, counting its texts and 16 for each term in it"
+            );
+            return Err(Bound::MessageSize.hit(detail));
+        }
         Ok(Self {
             to: Sym::new(&to),
             message: Message::new(sender, Sym::new(&performative), content),
@@ -71,15 +80,19 @@ impl Clerk<'_> {
             return earlier.repeat();
         }
         self.find_agent(&to)?;
-        let ticket = answers.map(|number| self.question(&agent, number, &to)).transpose()?.flatten();
-        if ticket.is_none() && self.system.mailbox(&to).is_none() {
-            check_content(performative.as_str(), &message.content)?;
-            rights::check_message(
-                self.pass,
-                self.system.environment(),
-                (&to, performative.as_str()),
-                &message.content,
-            )?;
+        let question = answers.map(|number| self.question(&agent, number, &to)).transpose()?;
+        let ticket = question.and_then(Message::asks);
+        match self.system.mailbox(&to) {
+            // The other half is left to inner agents.
+            Some(mailbox) if mailbox.len() >= MAX_MAIL / 2 => {
+                return Err(Bound::Mailbox
+                    .hit(format!("`{to}` has {} messages that it has not removed", mailbox.len())));
+            }
+            Some(_) => {}
+            None => {
+                self.check_message(&to, &message, question.filter(|_| ticket.is_some()))?;
+                ticket.map_or_else(|| check_content(performative.as_str(), &message.content), |_| Ok(()))?;
+            }
         }
         let serial = self.books.next_serial();
         message = match ticket {
@@ -96,14 +109,14 @@ impl Clerk<'_> {
         sent
     }
 
-    /// The ticket of a message in an agent's mailbox, if its sender waits for an answer.
-    fn question(&self, agent: &Sym, number: u64, asker: &Sym) -> Outcome<Option<u64>> {
+    /// The message in an agent's mailbox that it answers.
+    fn question(&self, agent: &Sym, number: u64, asker: &Sym) -> Outcome<&Message> {
         let mailbox = self.mailbox(agent)?;
         let found = mailbox.binary_search_by_key(&number, |mail| mail.number).map(|at| &mailbox[at].message);
         let missing = || {
             Code::Conflict.saying(format!("the mailbox of `{agent}` has no message {number} from `{asker}`"))
         };
-        found.ok().filter(|message| message.sender == *asker).map(Message::asks).ok_or_else(missing)
+        found.ok().filter(|message| message.sender == *asker).ok_or_else(missing)
     }
 
     fn mailbox(&self, agent: &Sym) -> Outcome<&VecDeque<Mail>> {

@@ -5,6 +5,7 @@ mod calls;
 mod keys;
 mod ledger;
 mod mail;
+mod pacer;
 mod registry;
 mod rights;
 
@@ -87,6 +88,11 @@ pub struct Office {
 impl Office {
     pub(crate) fn new(inbox: mpsc::Receiver<Box<dyn Errand>>, books: Books, threads: Threads) -> Self {
         Self { inbox, waiting: HashMap::new(), books, _threads: threads }
+    }
+
+    /// Whether the system is paused, as it is after `--paused` or when it was stored so.
+    pub fn is_paused(&self) -> bool {
+        self.books.pacer.is_paused
     }
 
     fn run(&mut self, errand: Box<dyn Errand>, system: &mut System) -> Option<Answer> {

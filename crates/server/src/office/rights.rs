@@ -1,13 +1,14 @@
 //! What an agent's token allows. The operator's allows everything.
 
-use obligo_artifacts::{Environment, Kind, Question, Survey};
+use obligo_agents::Message;
+use obligo_artifacts::{Environment, Failure, Kind, Question, Survey};
 use obligo_logic::{Sym, Term, literal};
 
 use super::Clerk;
 use crate::model::{Grant, Why};
 use crate::passes::Pass;
 use crate::problem::{Code, Outcome, Problem, quoted};
-use crate::terms::beyond_data;
+use crate::terms::{beyond_data, check_depth};
 
 const ANY: Term = Term::Any;
 
@@ -85,8 +86,8 @@ pub fn check_operation(pass: &Pass, artifact: Option<Survey>, operation: &Term) 
     let outsider =
         |lack: &str| granted().map_err(|_| forbidden(format!("`{agent}` {lack} `{}`", board.name())));
     match (board.kind(), name, args) {
-        (Kind::Hosted, ..) | (Kind::Group, "leaveRole", _) => Ok(()),
-        (Kind::Group, "adoptRole", [role]) => {
+        (Kind::Hosted, ..) | (Kind::Group, "leaveRole", _) | (Kind::Group, "adoptRole", []) => Ok(()),
+        (Kind::Group, "adoptRole", [role, ..]) => {
             let what = || format!("`{agent}` may not adopt {} in `{}`", quoted(role.text()), board.name());
             roles.require(&role.text(), &places, what)
         }
@@ -104,42 +105,60 @@ pub fn check_operation(pass: &Pass, artifact: Option<Survey>, operation: &Term) 
             false => outsider("plays no role in a group that is responsible for"),
         },
         (Kind::Scheme, "goalFailed" | "goalReleased" | "resetGoal" | "setArgumentValue", _) => {
+            // The board takes a text for the term that it spells.
+            for value in args.iter().skip(2).map(obligo_org_spec::argument_value) {
+                check_depth(&value).and_then(|()| check_data(pass, &value))?;
+            }
             if is_committed() { Ok(()) } else { outsider("is committed to no mission of") }
         }
-        _ => granted(),
+        _ => granted().map_err(|refusal| misspelt(board, name).unwrap_or(refusal)),
     }
 }
 
-/// For a message to an inner agent that is not the answer to its question.
-pub fn check_message(
-    pass: &Pass,
-    environment: &Environment,
-    (to, performative): (&Sym, &str),
-    content: &Term,
-) -> Outcome {
-    let Some(agent) = &pass.agent else { return Ok(()) };
-    let [_, goals, questions, _] = pass.grant.lists();
-    let opened = |list: List, item: &Term, verb: &str| {
-        let name = item.name().filter(|_| item.is_literal()).map_or("", Sym::as_str);
-        list.require(name, &[to.as_str()], || format!("`{agent}` may not {verb} `{to}` {}", quoted(item)))
+/// An agent that names no operation of a board lacks no right.
+fn misspelt(board: Survey, name: &str) -> Option<Box<Problem>> {
+    let usages = board.operations();
+    let known = || usages.iter().filter_map(|usage| usage.split('(').next());
+    let unknown = || {
+        Failure::new(format!("`{}` has no operation {}", board.name(), quoted(name))).suggest(name, known())
     };
-    let items = if content.is_list() { content.items() } else { std::slice::from_ref(content) };
-    match performative {
-        "tellHow" | "untellHow" | "askHow" => {
-            Err(forbidden("an outside agent has no say in plans".to_owned()))
-        }
-        "achieve" => items.iter().try_for_each(|goal| opened(goals, goal, "send")),
-        "unachieve" => opened(goals, content, "withdraw from"),
-        "askOne" | "askAll" | "askIf" => opened(questions, content, "ask"),
-        "tell" | "untell" | "signal" => match items.iter().find(|item| environment.may_show(item)) {
-            Some(item) => Err(forbidden(format!("`{to}` would take {} for a percept", quoted(item)))),
-            None => Ok(()),
-        },
-        _ => Ok(()),
-    }
+    known().all(|own| own != name).then(|| Code::Failed.saying(unknown().message))
 }
 
 impl Clerk<'_> {
+    /// For a message to an inner agent. `answered` is the question that it waits on, if this is the answer.
+    pub(super) fn check_message(&self, to: &Sym, message: &Message, answered: Option<&Message>) -> Outcome {
+        let Some(agent) = &self.pass.agent else { return Ok(()) };
+        let ([_, goals, questions, _], content) = (self.pass.grant.lists(), &message.content);
+        let opened = |list: List, item: &Term, verb: &str| {
+            let name = item.name().filter(|_| item.is_literal()).map_or("", Sym::as_str);
+            list.require(name, &[to.as_str()], || format!("`{agent}` may not {verb} `{to}` {}", quoted(item)))
+        };
+        let is_percept = |item: &&Term| {
+            self.system.environment().may_show(item)
+                || Environment::is_board_signal(item)
+                || self.system.agent(to).is_some_and(|receiver| receiver.takes_for_built_in(item))
+        };
+        let is_about_plans =
+            |own: &Message| matches!(own.performative.as_str(), "tellHow" | "untellHow" | "askHow");
+        let items = if content.is_list() { content.items() } else { std::slice::from_ref(content) };
+        match message.performative.as_str() {
+            _ if is_about_plans(message) || answered.is_some_and(is_about_plans) => {
+                Err(forbidden("an outside agent has no say in plans".to_owned()))
+            }
+            // An answer is only a value for the intention that waits for it.
+            _ if answered.is_some() => Ok(()),
+            "achieve" => items.iter().try_for_each(|goal| opened(goals, goal, "send")),
+            "unachieve" => opened(goals, content, "withdraw from"),
+            "askOne" | "askAll" | "askIf" => opened(questions, content, "ask"),
+            "tell" | "untell" | "signal" => match items.iter().find(is_percept) {
+                Some(item) => Err(forbidden(format!("`{to}` would take {} for a percept", quoted(item)))),
+                None => Ok(()),
+            },
+            _ => Ok(()),
+        }
+    }
+
     pub fn why(&self, question: &str) -> Outcome<Why> {
         if let Some(own) = &self.pass.agent {
             // Only a fact with arguments is sure not to be the name of an agent, living or ended.

@@ -65,11 +65,11 @@ async fn resume(Operator(session): Operator) -> Answer<SystemView> {
 #[utoipa::path(post, path = "/v1/system/step", tag = "system", responses((status = 200, description = "After the round", body = SystemView)))]
 async fn step(Operator(session): Operator) -> Answer<SystemView> {
     let asked = session.ask(|clerk| {
-        clerk.books.steps[0] += 1;
-        set_paused(clerk, true).map(|_| clerk.books.steps[0])
+        clerk.books.pacer.steps_asked += 1;
+        set_paused(clerk, true).map(|_| clerk.books.pacer.steps_asked)
     });
     let asked = asked.await?;
-    let look = |clerk: &mut Clerk| Ok((clerk.books.steps[1], clerk.system_view()));
+    let look = |clerk: &mut Clerk| Ok((clerk.books.pacer.steps_taken, clerk.system_view()));
     let (_, system) =
         session.watch((&STEPS, Duration::from_secs(60)), look, move |own| own.0 >= asked).await?;
     Ok(Json(system))

@@ -43,6 +43,7 @@ impl Clerk<'_> {
         Ok(AgentDetail {
             agent: self.agent_view(self.find_agent(name)?, name),
             missions: self.commitments(name),
+            waiting: self.waiting_keys(name),
             grant: self.grant_of(name).cloned(),
             backlog: mail.or(self.system.agent(name).map(Agent::backlog)).unwrap_or(0),
         })

@@ -119,10 +119,14 @@ impl From<Survey<'_>> for SchemeDetail {
 }
 
 impl Clerk<'_> {
-    /// The one artifact, or the one of a kind, that has this name or this id.
+    /// The one artifact, or the one of a kind, that has this name, `WORKSPACE/NAME` or id.
     pub fn find_artifact(&self, name: &str, kind: Option<Kind>) -> Outcome<Survey<'_>> {
         let environment = self.system.environment();
         let mut found = environment.survey_named(&Sym::new(name));
+        if let Some((place, own)) = name.rsplit_once('/').filter(|_| found.is_empty()) {
+            found = environment.survey_named(&Sym::new(own));
+            found.retain(|own| own.workspace() == place || own.workspace().ends_with(&format!("/{place}")));
+        }
         found.retain(|own| kind.is_none_or(|kind| own.kind() == kind));
         match found[..] {
             [one] => Ok(one),
@@ -138,13 +142,10 @@ impl Clerk<'_> {
                 )))
             }
             _ => {
-                let all = found
-                    .iter()
-                    .take(FEW)
-                    .map(|own| format!("`{}` in {}", own.id().handle(), own.workspace()));
+                let all = found.iter().take(FEW).map(|own| format!("`{}/{}`", own.workspace(), own.name()));
                 let all = all.collect::<Vec<_>>().join(", ");
                 Err(Code::Conflict
-                    .saying(format!("several workspaces have {}; give an id: {all}", quoted(name))))
+                    .saying(format!("several workspaces have {}; give an id, or one of {all}", quoted(name))))
             }
         }
     }

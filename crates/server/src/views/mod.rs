@@ -36,7 +36,7 @@ impl Clerk<'_> {
         SystemView {
             name: self.books.name.clone(),
             time: self.system.environment().now(),
-            paused: self.books.is_paused,
+            paused: self.books.pacer.is_paused,
             durable: self.books.is_durable,
             rounds: self.system.rounds(),
             agents: self.system.directory().count(),

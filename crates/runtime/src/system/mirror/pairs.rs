@@ -68,7 +68,12 @@ impl System {
     fn pair_up(&mut self, address: Address, worker: &Sym, group: BoardId) -> Result<(), Failure> {
         let Some(program) = self.seats[address as usize].agent.as_ref().map(|agent| agent.program().clone())
         else {
-            return Ok(());
+            let is_outside = self.mailbox(worker).is_some();
+            return if is_outside {
+                Err(Failure::new("it lives outside the system, and so gets no clone"))
+            } else {
+                Ok(())
+            };
         };
         let organisation = self.site(group)?;
         let watch = self.mirroring.by_board.len() % self.control.staff.watches.len();

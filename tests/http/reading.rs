@@ -5,6 +5,8 @@ use serde_json::json;
 use crate::folder::Folder;
 use crate::support::{Client, Served, eventually, shop};
 
+const AUCTION: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/specs/auction");
+
 /// One field of all the items of a list, read two at a time.
 fn paged(client: &Client, path: &str, field: &str) -> Vec<String> {
     let (mut all, mut after) = (Vec::new(), String::new());
@@ -146,9 +148,8 @@ fn a_virtual_clock_does_not_jump_over_an_outside_agents_deadline() {
 
 #[test]
 fn a_crashed_worker_is_taken_over_by_its_clone() {
-    let auction = concat!(env!("CARGO_MANIFEST_DIR"), "/specs/auction");
     let folder = Folder::with(&[]);
-    let served = Served::of(&folder, folder.command("run --listen 0 --paused").arg(auction));
+    let served = Served::of(&folder, folder.command("run --listen 0 --paused").arg(AUCTION));
     let operator = &served.operator;
     operator.post("/v1/system/step", json!(null)).ok();
     let pair = operator.items("/v1/mirrors?search=bidder2").remove(0);
@@ -164,4 +165,15 @@ fn a_crashed_worker_is_taken_over_by_its_clone() {
     }
     assert!(operator.column("/v1/timeline?kind=raised", "name").contains(&"worker_lost".to_owned()));
     assert!(!operator.items("/v1/agents/bidder2/beliefs").is_empty());
+}
+
+#[test]
+fn no_obligation_is_listed_after_its_end_on_a_board_that_has_grown() {
+    let folder = Folder::with(&[]);
+    let served =
+        Served::of(&folder, folder.command("run --listen 0 --set bidders=100 --set rounds=3").arg(AUCTION));
+    eventually(|| folder.read("out").contains("winner"));
+    assert_eq!(served.operator.column("/v1/obligations?board=sale", "aim"), [""; 0]);
+    let ended = served.operator.items("/v1/timeline?kind=obligation&board=sale&limit=1000");
+    assert!(ended.len() > 600 && ended.iter().all(|event| event["obligation"].is_u64()));
 }

@@ -51,7 +51,7 @@ impl Instance {
 
     /// What tells it from the other active instances of its engine: its norm, and its binding.
     pub fn identity(&self) -> (Sym, u32, Term) {
-        (self.norm().id.clone(), self.compiled.ordinal, self.tuple.clone())
+        (self.norm().id.clone(), self.compiled.ordinal, Term::list(self.tuple.args().iter().cloned()))
     }
 
     /// The value of a variable of the condition.

@@ -93,6 +93,16 @@ def test_any_operation_can_be_called(staffed: Server, inspect: Inspect) -> None:
     expect(latest.nth(3)).to_have_text(re.compile(r"done\s*awaitCash"))
 
 
+def test_a_call_made_elsewhere_can_be_withdrawn(staffed: Server, inspect: Inspect) -> None:
+    call = {"artifact": "till", "operation": "awaitCash", "wait": 0}
+    assert staffed.request("POST", "/v1/agents/ann/operations", call).status == 202
+    ui = inspect(staffed)
+    ui.go("Inbox")
+    ui.press("Withdraw")
+    expect(ui.main.get_by_role("list", name="Latest calls")).to_have_count(0)
+    assert staffed.request("GET", "/v1/agents/ann").ok()["waiting"] == []
+
+
 def test_a_board_is_destroyed_only_when_that_is_confirmed(workshop: Server, inspect: Inspect) -> None:
     ui = inspect(workshop)
     ui.go("Artifacts", "job")

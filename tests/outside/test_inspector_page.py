@@ -42,24 +42,22 @@ def test_a_lost_connection_and_a_gap_are_shown(staffed: Server, inspect: Inspect
     expect(ui.page.get_by_role("alert")).to_have_count(0)
 
 
-def test_an_event_is_shown_before_the_next_poll(staffed: Server, inspect: Inspect) -> None:
+def test_events_refresh_the_view_without_a_poll(staffed: Server, inspect: Inspect) -> None:
     ui = inspect(staffed)
-    clock = ui.page.clock
-    clock.install(time=0)
-    clock.pause_at(60)
+    # With the page's clock at a standstill, the polls are exactly the timers of a second.
+    ui.page.add_init_script("""
+        performance.now = () => 0;
+        const later = setTimeout;
+        window.setTimeout = (action, delay) => (delay >= 1000 ? 0 : later(action, delay));""")
     ui.page.reload()
-
-    def shows_while_time_stands(target: Locator) -> bool:
-        clock.run_for(0)
-        return target.is_visible()
-
-    # The page's own clock moves 700 ms in all, which is less than the time between polls.
-    eventually(lambda: shows_while_time_stands(ui.goal("strip", "enabled")))
-    clock.run_for(300)
-    eventually(lambda: shows_while_time_stands(ui.status.get_by_text("Live")))
-    clock.run_for(400)
-    staffed.operate("ann", "job", "goalFailed", "strip")
-    eventually(lambda: shows_while_time_stands(ui.goal("strip", "failed")))
+    expect(ui.status).to_have_text("Live")
+    for operation, state in [
+        ("goalFailed", "failed"),
+        ("resetGoal", "enabled"),
+        ("goalReleased", "released"),
+    ]:
+        staffed.operate("ann", "job", operation, "strip")
+        expect(ui.goal("strip", state)).to_be_visible()
 
 
 def tab_to(ui: Inspector, target: Locator) -> None:
@@ -163,9 +161,10 @@ def test_ten_thousand_agents_are_paged_and_searched(serve: Serve, inspect: Inspe
     expect(ui.tabs).to_contain_text("10,000")
     ui.go("Agents")
     expect(ui.entries()).to_have_count(50)
-    ui.press("Next page")
+    agents = ui.page.get_by_role("navigation", name="List of agents")
+    ui.press("Next page", agents)
     expect(ui.entries().first).to_contain_text("clerk51")
-    ui.press("Previous page")
+    ui.press("Previous page", agents)
     expect(ui.entries().last).to_contain_text("clerk50")
     ui.page.keyboard.press("/")
     ui.page.keyboard.type("clerk9876")

@@ -6,7 +6,7 @@ import { listed, written } from "./terms.js";
 
 /** @import { Call, Called } from "./wire.js" */
 /**
- * @typedef {{ id: number, agent: string, text: string, state: "waiting" | "done" | "failed" | "withdrawn",
+ * @typedef {{ id: number | string, agent: string, text: string, state: "waiting" | "done" | "failed" | "withdrawn",
  *   outcome: string, key?: string }} Entry
  */
 
@@ -19,8 +19,21 @@ const KEPT = 5;
 let entries = [];
 let count = 0;
 
-/** @param {string} agent */
-export const callsOf = (agent) => entries.filter((entry) => entry.agent === agent);
+/**
+ * This page's calls, and then those that wait but were made elsewhere or before it was loaded.
+ * @param {string} agent
+ * @param {string[]} waiting The keys that the server has.
+ * @returns {Entry[]}
+ */
+export function callsOf(agent, waiting) {
+  const own = entries.filter((entry) => entry.agent === agent);
+  // A call whose key has not come yet may be any of them.
+  if (own.some(({ state, key }) => state === "waiting" && !key)) return own;
+  const others = waiting.filter((key) => !own.some((entry) => entry.key === key));
+  return own.concat(
+    others.map((key) => ({ id: key, agent, text: `the call ${key}`, state: "waiting", outcome: "", key })),
+  );
+}
 
 /**
  * Ends when the operation has, or as soon as it is known to wait. It is then followed in `callsOf`.

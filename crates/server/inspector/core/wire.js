@@ -23,7 +23,7 @@
  * @typedef {{ roles: string[], goals: string[], questions: string[], operations: string[] }} Grant
  * @typedef {{ role: string, group: string }} Casting
  * @typedef {{ name: string, outside: boolean, mirrored: boolean, roles: Casting[], obligations: number }} Agent
- * @typedef {Agent & { grant: Grant | null, backlog: number,
+ * @typedef {Agent & { grant: Grant | null, backlog: number, waiting: string[],
  *   missions: { mission: string, scheme: string }[] }} AgentDetail
  * @typedef {{ goal: string, waits: string | null, stack: string[] }} Intention
  * @typedef {{ worker: string, clone: string, acting: string, lag: number | null, monitors: string[] }} Mirror

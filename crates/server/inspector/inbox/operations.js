@@ -25,8 +25,8 @@ export function ownFirst(artifacts) {
   return artifacts.toSorted((one, other) => rank(one) - rank(other));
 }
 
-/** @param {string} agent */
-export async function operationCard(agent) {
+/** @param {import("../core/wire.js").AgentDetail} detail */
+export async function operationCard({ name: agent, waiting }) {
   const { artifact: wanted, find } = route().params;
   /** @type {Page<Artifact>} */
   const page = await get("artifacts", { search: find });
@@ -46,7 +46,7 @@ export async function operationCard(agent) {
   const buttons = chosen
     ? operationButtons(agent, await get(path`artifacts/${chosen.id}`))
     : empty("There is no such artifact.");
-  return card("Operations", tools, buttons, latestCalls(agent));
+  return card("Operations", tools, buttons, latestCalls(agent, waiting));
 }
 
 /**
@@ -98,9 +98,12 @@ export function operationButtons(agent, { id, name, kind, operations }) {
   return h("div.operations", {}, listed, button("Other operation…", other, { class: "small other" }));
 }
 
-/** @param {string} agent */
-export function latestCalls(agent) {
-  const rows = callsOf(agent).map((entry) =>
+/**
+ * @param {string} agent
+ * @param {string[]} [waiting]
+ */
+export function latestCalls(agent, waiting = []) {
+  const rows = callsOf(agent, waiting).map((entry) =>
     h(
       "li.task",
       { key: entry.id },

@@ -38,7 +38,7 @@ async function detail(name, isOwn) {
   /** @type {AgentDetail} */
   const agent = await get(path`agents/${name}`);
   const [owed, goals, operations, mail] = await Promise.all(
-    [owedCard(name), goalCard(agent), operationCard(name), mailCard(name)].map(orProblem),
+    [owedCard(name), goalCard(agent), operationCard(agent), mailCard(name)].map(orProblem),
   );
   return [
     heading(name, faint(isOwn ? "Your inbox" : "You act in this agent's name."), whyButton(name)),

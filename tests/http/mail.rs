@@ -39,8 +39,10 @@ fn questions_are_answered_both_ways_and_only_by_the_one_who_was_asked() {
     let reply = |colour: &str| json!({ "to": "clerk", "performative": "tell", "content": { "term": colour }, "answers": question["number"] });
     bob.post("/v1/agents/ME/messages", reply("colour(black)")).problem(409, "conflict");
     ann.post("/v1/agents/ME/messages", reply("colour(red)")).ok();
-    let heard = ann.column("/v1/agents/ME/messages?wait=60&after=2", "text");
-    assert!(heard[0].starts_with("heard(red"), "{heard:?}");
+    let heard = ann.items("/v1/agents/ME/messages?wait=60&after=2").remove(0);
+    assert_eq!(heard["content"], json!({ "functor": "heard", "args": [{ "functor": "red" }] }));
+    ann.send("clerk", "askOne", "price(gold, _)").ok();
+    assert_eq!(ann.column("/v1/agents/ME/messages?wait=60&after=3", "performative"), ["untell"]);
 }
 
 #[test]

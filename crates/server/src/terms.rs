@@ -25,6 +25,7 @@ const FORMS: &str = r#"an object is `{"functor": NAME, "args": [...]}` or `{"ter
 #[serde(transparent)]
 pub struct Json(pub Value);
 
+/// Annotations are left out, since inner agents put their sources on all that they pass on.
 impl From<&Term> for Json {
     fn from(term: &Term) -> Self {
         let all = |terms: &[Term]| Value::from_iter(terms.iter().map(|own| Self::from(own).0));
@@ -36,8 +37,11 @@ impl From<&Term> for Json {
             Term::Atom(name) => {
                 name.as_str().parse().map_or_else(|_| json!({ "functor": name.as_str() }), Value::Bool)
             }
-            Term::Compound(own) if own.op() == Op::Literal && own.is_bare() && !own.negated() => {
-                json!({ "functor": own.name().as_str(), "args": all(own.args()) })
+            Term::Compound(own) if own.op() == Op::Literal && own.namespace().is_none() && !own.negated() => {
+                match own.args() {
+                    [] => Self::from(&Term::from(own.name())).0,
+                    args => json!({ "functor": own.name().as_str(), "args": all(args) }),
+                }
             }
             _ => term.as_list().map_or_else(|| json!({ "term": term.to_string() }), all),
         })

@@ -26,7 +26,7 @@ fn texts(terms: Vec<Term>) -> Vec<String> {
 
 impl From<Page<Term>> for Page<Fact> {
     fn from(Page { items, next }: Page<Term>) -> Self {
-        let fact = |term: Term| Fact { text: term.to_string(), value: (&term.with_annotations([])).into() };
+        let fact = |term: Term| Fact { text: term.to_string(), value: (&term).into() };
         Self { items: items.into_iter().map(fact).collect(), next }
     }
 }

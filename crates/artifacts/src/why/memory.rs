@@ -62,6 +62,12 @@ impl Marks {
         {
             self.all.remove(&old);
         }
+        // A scheme that is reset again and again loses the same few facts each time.
+        if self.gone.len() > 2 * self.all.len() {
+            self.gone.retain(|(step, fact)| {
+                self.all.get(fact).is_some_and(|own| !own.holds && own.stamp.step == *step)
+            });
+        }
     }
 }
 

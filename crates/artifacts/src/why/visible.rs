@@ -14,19 +14,18 @@ const ANY: Term = Term::Any;
 impl Environment {
     pub(super) fn about_fact(&self, asked: &Asked<'_>) -> Result<Item<'_>, Diagnostic> {
         let fact = &asked.fact;
-        let (all, parts) = (self.scenes(None), slots(fact));
+        let parts = slots(fact);
         let aim = if is_deontic(fact) { &fact.args()[1] } else { fact };
         // A program of the user's may give any meaning to a name such as `done`.
-        let is_plain = all
-            .iter()
-            .any(|scene| scene.kind() == Kind::Norms && scene.account.engine().program().mentions(aim));
+        let mut programs = self.survey_all(&[Kind::Norms], 0).filter_map(|own| self.board(own.number()));
+        let is_plain = programs.any(|board| board.engine.program().mentions(aim));
         let boards = parts
             .iter()
             .flatten()
             .filter(|(slot, _)| matches!(slot, Slot::Group | Slot::Scheme | Slot::Board));
         let boards: Vec<Sym> =
             boards.filter(|(_, arg)| !arg.is_variable() && !is_plain).map(|(_, arg)| arg.to_name()).collect();
-        let scenes = boards.first().map_or(all, |name| self.scenes(Some(name)));
+        let scenes = self.scenes(boards.first());
         if !is_plain {
             asked.check(self, &scenes)?;
         }

@@ -22,7 +22,7 @@ enum Way {
     Mcp,
 }
 
-/// Each agent has one request under way. It achieves its goals in order, and then resets its scheme.
+/// Each agent sends its next request when its last is answered. It achieves its goals in order, and then resets its scheme.
 fn rate(hands: &mut [Hand], way: Way, round: &mut usize) -> f64 {
     let (start, first) = (Instant::now(), *round);
     while start.elapsed() < RUN {
@@ -32,6 +32,9 @@ fn rate(hands: &mut [Hand], way: Way, round: &mut usize) -> f64 {
             _ => ("goalAchieved", "achieve", format!("g{goal}")),
         };
         for hand in hands.iter_mut() {
+            if *round > first {
+                assert!(hand.connection.receive().contains("done"));
+            }
             let scheme = format!("{}_job", hand.name);
             if way == Way::Mcp {
                 let params =
@@ -43,9 +46,9 @@ fn rate(hands: &mut [Hand], way: Way, round: &mut usize) -> f64 {
                 hand.connection.send(&hand.path("operations"), headers, &operation(&scheme, name, &[&goal]));
             }
         }
-        hands.iter_mut().for_each(|hand| assert!(hand.connection.receive().contains("done")));
         *round += 1;
     }
+    hands.iter_mut().for_each(|hand| assert!(hand.connection.receive().contains("done")));
     ((*round - first) * hands.len()) as f64 / start.elapsed().as_secs_f64()
 }
 

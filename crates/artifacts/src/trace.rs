@@ -112,8 +112,13 @@ fn compact(fact: &Term) -> String {
 }
 
 pub(crate) fn visible_instance(instance: &Instance) -> Term {
+    let (name, short) = (instance.modality().name(), [instance.agent(), instance.aim()]);
+    if short.iter().all(Term::is_ground) {
+        return Term::literal_of(name, short);
+    }
+    // Variables are numbered as in the whole.
     let term = instance.term();
-    Term::literal(instance.modality().name(), [term.args()[0].clone(), term.args()[2].clone()])
+    Term::literal(name, [term.args()[0].clone(), term.args()[2].clone()])
 }
 
 impl Environment {

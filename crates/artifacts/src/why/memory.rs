@@ -18,10 +18,25 @@ use crate::{Environment, Failure, Line};
 const GONE: usize = 10_000;
 const SETBACKS: usize = 4;
 
+/// A step, which is put into words only if an answer names it.
+#[derive(Default)]
+struct Taken {
+    step: u64,
+    time: Time,
+    line: Option<Line>,
+}
+
+impl Taken {
+    fn stamp(&self) -> Stamp {
+        let (agent, operation) = self.line.as_ref().map(operation).unwrap_or_default();
+        Stamp { step: self.step, time: self.time, agent, operation }
+    }
+}
+
 /// The last change to a fact, or to the instances that are shown as one.
 struct Mark {
     holds: bool,
-    stamp: Arc<Stamp>,
+    stamp: Arc<Taken>,
     /// The instance that ended, for an instance or for the sanction that it gave.
     ended: Option<Ended>,
 }
@@ -39,14 +54,14 @@ type Watch = Box<dyn FnOnce(&Environment) + Send + Sync>;
 #[derive(Default)]
 pub(crate) struct Memory {
     start: Time,
-    last: Arc<Stamp>,
+    last: Arc<Taken>,
     /// Whether the owner numbers the steps.
     is_numbered: bool,
     boards: FxHashMap<Id, Marks>,
     /// What the running step has changed.
     pending: Vec<(Id, Term, bool, Option<Ended>)>,
     /// The boards that are gone, each with the step that took it. The newest is last.
-    buried: VecDeque<(Sym, Option<Arc<Stamp>>)>,
+    buried: VecDeque<(Sym, Option<Arc<Taken>>)>,
     /// The one agent whose setbacks are kept, if not all.
     only: Option<Sym>,
     setbacks: FxHashMap<Sym, VecDeque<Explanation>>,
@@ -104,8 +119,8 @@ impl Environment {
     }
 
     /// The last step of the memory, which is step 0 before there is any.
-    pub fn last_step(&self) -> Option<&Stamp> {
-        self.memory().map(|memory| &*memory.last)
+    pub fn last_step(&self) -> Option<Stamp> {
+        self.memory().map(|memory| memory.last.stamp())
     }
 
     /// Gives a number to the step that follows. From then on steps are not counted.
@@ -113,7 +128,7 @@ impl Environment {
         // A `wait` at which nothing was due has not been a step of the memory yet.
         self.trace_clock(false);
         if let Some(memory) = self.memory_mut() {
-            (memory.last, memory.is_numbered) = (Arc::new(Stamp { step, ..Stamp::default() }), true);
+            (memory.last, memory.is_numbered) = (Arc::new(Taken { step, ..Taken::default() }), true);
         }
     }
 
@@ -156,7 +171,7 @@ impl Environment {
 
     /// The step that destroyed a board.
     pub(super) fn burial(&self, name: &Sym) -> Option<Stamp> {
-        self.memory()?.buried.iter().rev().find(|(own, _)| own == name)?.1.as_deref().cloned()
+        self.memory()?.buried.iter().rev().find(|(own, _)| own == name)?.1.as_deref().map(Taken::stamp)
     }
 
     pub(crate) fn remember_work(&mut self, id: Id, work: &Work) {
@@ -199,8 +214,8 @@ impl Environment {
     pub(crate) fn remember_step(&mut self, line: &Line, failure: Option<&Failure>) {
         let now = self.now;
         let Some(memory) = self.memory_mut() else { return };
-        let ((agent, operation), step) = (operation(line), memory.last.step + u64::from(!memory.is_numbered));
-        let stamp = Arc::new(Stamp { step, time: now - memory.start, agent, operation });
+        let step = memory.last.step + u64::from(!memory.is_numbered);
+        let stamp = Arc::new(Taken { step, time: now - memory.start, line: Some(line.clone()) });
         memory.last = stamp.clone();
         // A board that `makeArtifact` makes takes two steps, and its facts are those of the second.
         for (id, fact, holds, ended) in
@@ -216,7 +231,7 @@ impl Environment {
             && let Some(refusal) = self.why_refused(failure)
         {
             let text = format!("an operation was {}", refusal.text);
-            self.note_setback(agent, Explanation { text, since: Some((*stamp).clone()), ..refusal });
+            self.note_setback(agent, Explanation { text, since: Some(stamp.stamp()), ..refusal });
         }
         watch.into_iter().for_each(|(_, watch)| watch(self));
     }
@@ -238,7 +253,7 @@ impl<'e> Scene<'e> {
         let marks = self.marks()?;
         let stored = holds.then(|| self.account.facts(fact).pop()).flatten();
         let mark = marks.all.get(stored.as_ref().unwrap_or(fact))?;
-        (mark.holds == holds).then(|| (*mark.stamp).clone())
+        (mark.holds == holds).then(|| mark.stamp.stamp())
     }
 
     /// The instance that last ended of those like `obligation(Agent, Aim)`, or the one that gave a sanction.
@@ -251,6 +266,6 @@ impl<'e> Scene<'e> {
             .map(|(_, fact)| fact)
             .filter(|fact| instantiate(fact, &Term::Nil, asked).is_some());
         let mark = marks.all.get(if asked.is_ground() { asked } else { fitting.next()? })?;
-        mark.ended.as_ref().map(|(instance, ending)| (instance, *ending, (*mark.stamp).clone()))
+        mark.ended.as_ref().map(|(instance, ending)| (instance, *ending, mark.stamp.stamp()))
     }
 }

@@ -75,7 +75,7 @@ impl Project {
         if let Some(at) = at {
             let (early, question) = (early.clone(), question.clone());
             system.environment.after_step(at, move |environment| {
-                early.get_or_init(|| (environment.last_step().cloned(), environment.answer(&question)));
+                early.get_or_init(|| (environment.last_step(), environment.answer(&question)));
             });
         }
         if at != Some(0) {
@@ -84,7 +84,7 @@ impl Project {
         while at != Some(0) && early.get().is_none() && system.step() {
             system.take_output().for_each(drop);
         }
-        let last = system.environment.last_step().cloned().unwrap_or_default();
+        let last = system.environment.last_step().unwrap_or_default();
         let (after, explanation) = match (at, early.get()) {
             (Some(at @ 1..), None) => return Err(vec![no_such_step(at, last.step, "the run")]),
             (_, Some((after, answer))) if system.agent(&question.subject()).is_none() => {

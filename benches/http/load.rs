@@ -114,9 +114,11 @@ pub fn delivery() {
         ("It waits, with `--data`", "--data data", false),
     ];
     for (title, options, streams) in cases {
-        let mut times = deliveries(options, streams);
-        times.sort_by(f64::total_cmp);
-        let [middle, late] = [50, 99].map(|percent| figure(times[times.len() * percent / 100], "ms"));
+        let mut runs: Vec<_> = (0..RUNS).map(|_| deliveries(options, streams)).collect();
+        runs.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
+        let at =
+            |percent: usize| median(runs.iter().map(|times| times[times.len() * percent / 100]).collect());
+        let [middle, late] = [50, 99].map(|percent| figure(at(percent), "ms"));
         row(&[title, &middle, &late, "2 ms"]);
     }
 }

@@ -27,6 +27,9 @@ use crate::server::Threads;
 /// How many errands are run between two rounds.
 const MAX_ERRANDS: usize = 1024;
 
+/// With no disk to wait for, so many answers leave at once, and are written while the next errands run.
+const HANDFUL: usize = 8;
+
 type Answer = Box<dyn FnOnce() + Send>;
 
 /// The system and the books, in the service of one caller.
@@ -108,6 +111,27 @@ impl Office {
         };
         outcome.map_err(wait).ok()
     }
+
+    /// Runs the errands that wait for agents for which something has come.
+    fn look_again(&mut self, system: &mut System, answers: &mut Vec<Answer>) {
+        while let Some(agent) = self.books.stirred.pop() {
+            for errand in self.waiting.remove(&agent).into_iter().flatten() {
+                answers.extend(self.run(errand, system));
+            }
+        }
+    }
+
+    /// The events so far go out before the answers, so that whoever has an answer can read its events.
+    fn outgoing(&mut self, answers: Vec<Answer>) -> Option<Answer> {
+        if answers.is_empty() && self.books.entries.is_empty() {
+            return None;
+        }
+        let (shared, entries) = (self.books.shared.clone(), std::mem::take(&mut self.books.entries));
+        Some(Box::new(move || {
+            shared.feed.publish(entries);
+            answers.into_iter().for_each(|answer| answer());
+        }))
+    }
 }
 
 impl Attendant for Office {
@@ -125,21 +149,13 @@ impl Attendant for Office {
                 self.books.take_in(system);
             }
             answers.extend(self.run(errand, system));
-        }
-        while let Some(agent) = self.books.stirred.pop() {
-            for errand in self.waiting.remove(&agent).into_iter().flatten() {
-                answers.extend(self.run(errand, system));
+            if answers.len() >= HANDFUL && !self.books.is_durable {
+                self.look_again(system, &mut answers);
+                self.outgoing(std::mem::take(&mut answers)).into_iter().for_each(|send| send());
             }
         }
+        self.look_again(system, &mut answers);
         let (pace, is_awaited) = (self.books.pace(system), !answers.is_empty());
-        let entries = std::mem::take(&mut self.books.entries);
-        let outgoing = (is_awaited || !entries.is_empty()).then(|| {
-            let shared = self.books.shared.clone();
-            Box::new(move || {
-                shared.feed.publish(entries);
-                answers.into_iter().for_each(|answer| answer());
-            }) as Answer
-        });
-        Visit { pace, outgoing, is_awaited }
+        Visit { pace, outgoing: self.outgoing(answers), is_awaited }
     }
 }

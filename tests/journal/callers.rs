@@ -22,7 +22,7 @@ fn enter(number: f64) -> Term {
 fn entered(machine: Machine) -> BTreeSet<u64> {
     let (_, system) = start(machine, DESK, EAGER).unwrap();
     let state = serde_json::to_value(system.save()).unwrap();
-    let artifacts = state["environment"]["artifacts"].as_object().unwrap();
+    let artifacts = state["core"]["environment"]["artifacts"].as_object().unwrap();
     let facts = artifacts.values().flat_map(|own| own["facts"].as_array().unwrap());
     let facts = facts.map(|fact| serde_json::from_value::<Term>(fact.clone()).unwrap());
     facts

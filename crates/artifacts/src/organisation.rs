@@ -7,6 +7,7 @@ use obligo_norm_engine::{Atoms, Author, Program, Scope, doubts};
 use obligo_org_spec::{Compiled, MIRRORING, NormCondition, Spec, compile, outline};
 
 use crate::Failure;
+use crate::boards::Resets;
 
 /// A specification that is ready to have boards.
 pub struct Organisation {
@@ -31,6 +32,7 @@ pub(crate) struct Type {
     pub mirrored: Vec<(Sym, Sym)>,
     /// Whether it is a scheme of a mirroring organisation.
     pub mirrors: bool,
+    pub resets: Resets,
     percept: OnceLock<Term>,
 }
 
@@ -127,6 +129,7 @@ impl Organisation {
                 rules,
                 mirrored: mirrored.to_vec(),
                 mirrors,
+                resets: Resets::default(),
                 percept: OnceLock::new(),
             }))
         };

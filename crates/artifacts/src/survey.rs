@@ -73,6 +73,11 @@ impl<'e> Survey<'e> {
         BoardId(self.id)
     }
 
+    /// The atom by which agents refer to it.
+    pub fn handle(self) -> Term {
+        self.entry.handle(self.id)
+    }
+
     /// Later artifacts have higher numbers.
     pub fn number(self) -> u64 {
         self.id

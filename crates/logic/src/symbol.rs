@@ -99,6 +99,12 @@ impl Sym {
         Self::fixed(intern(text).1)
     }
 
+    /// As [`new`](Self::new), but with the copy of program text if there is one, which is quicker to compare.
+    pub fn known(text: &str) -> Self {
+        let interned = INTERNED.lock().unwrap_or_else(PoisonError::into_inner).get(text).copied();
+        interned.map_or_else(|| Self::new(text), Self::fixed)
+    }
+
     /// A name for a string literal; see [`sym!`].
     pub const fn fixed(text: &'static &'static str) -> Self {
         Self(Repr::Fixed(hash_text(text), text))

@@ -137,7 +137,7 @@ pub fn literal(name: &str, args: Vec<Term>) -> Outcome<Term> {
     } else if args.len() > usize::from(u16::MAX) {
         return Err(Code::Invalid.saying(format!("a term has at most {} arguments", u16::MAX)));
     }
-    Ok(Term::literal(Sym::new(name), args))
+    Ok(Term::literal(Sym::known(name), args))
 }
 
 /// The first part of a term that is more than data: a rule, a plan, an expression, an internal action, or a

@@ -25,6 +25,8 @@ const OWNED_BY_SCHEME: &[&str] = &[
     "goal_released",
     "goal_argument",
     "mission_rebound",
+    "reset_spreads",
+    "reset_mark",
     "committed",
     "done",
     "satisfied",

@@ -1,7 +1,6 @@
 //! The scheme board: missions, goals, exceptions and accounts.
 
 use obligo_logic::{Term, literal, sym};
-use rustc_hash::FxHashSet;
 
 use super::name;
 use crate::environment::Id;
@@ -90,24 +89,5 @@ impl Environment {
     /// The owner's command `goalSatisfied`.
     pub(super) fn declare_satisfied(&mut self, me: &Term, id: Id, goal: &Term) -> Result<(), Failure> {
         self.release(me, id, goal, literal!("goal_satisfied", goal))
-    }
-
-    fn reset(&mut self, me: &Term, id: Id, goal: &Term) -> Result<(), Failure> {
-        self.judge(id, &literal!("resetGoal", me, goal))?;
-        self.reset_marks(id, goal).iter().try_for_each(|mark| self.retract_all(id, mark))
-    }
-
-    /// The patterns of the facts that a reset of a goal removes.
-    pub(super) fn reset_marks(&self, id: Id, goal: &Term) -> Vec<Term> {
-        let (mut reached, mut marks) = (vec![literal!("tree", goal)], Vec::new());
-        let mut seen: FxHashSet<Term> = reached.iter().cloned().collect();
-        let second = |found: Term| found.args()[1].clone();
-        while let Some(item) = reached.pop() {
-            let further = self.solutions(id, &literal!("reset_spreads", &item, Term::Var(0, None)));
-            reached.extend(further.into_iter().map(second).filter(|next| seen.insert(next.clone())));
-            let own = self.solutions(id, &literal!("reset_mark", item, Term::Var(0, None)));
-            marks.extend(own.into_iter().map(second));
-        }
-        marks
     }
 }

@@ -213,7 +213,7 @@ fn status(clerk: &Clerk, mut agent: Value) -> Outcome<Value> {
 
 fn inspect(clerk: &Clerk, name: &str) -> Outcome<Value> {
     let (artifact, first) = (clerk.find_artifact(name, None)?, Paging::default());
-    let id = artifact.id().handle().to_string();
+    let id = artifact.handle().to_string();
     let (mut shown, part) = match artifact.kind() {
         Kind::Group => (json!(GroupView::from(artifact)), None),
         Kind::Scheme => {

@@ -1,6 +1,6 @@
 //! Operations from outside.
 
-use obligo_artifacts::Failure;
+use obligo_artifacts::{Failure, Kind};
 use obligo_logic::{Sym, Term, atom, literal};
 
 use super::keys::{Keyed, called};
@@ -42,8 +42,7 @@ impl Operation {
 
 impl Clerk<'_> {
     pub fn call(&mut self, mut operation: Operation) -> Outcome<Called> {
-        let agent = operation.agent.clone();
-        self.find_actor(&agent)?;
+        let agent = self.find_actor(&operation.agent)?;
         if let Some(key) = &operation.key
             && let Some(earlier) = Keyed::earlier(self.system, &agent, key)?
         {
@@ -89,8 +88,16 @@ impl Clerk<'_> {
         }
         let artifact = artifact.as_deref().map(|name| self.find_artifact(name, None)).transpose()?;
         rights::check_operation(self.pass, artifact, term)?;
-        Ok(artifact
-            .map_or_else(|| term.clone(), |own| term.annotated(literal!("artifact_id", own.id().handle()))))
+        let Some(artifact) = artifact else { return Ok(term.clone()) };
+        let takes_name =
+            matches!(artifact.kind(), Kind::Group | Kind::Scheme) && term.shape().0 != "admCommand";
+        Ok(term.edit(|parts| {
+            parts.annotations.push(literal!("artifact_id", artifact.handle()));
+            // The board would do this too, but traces and explanations then show a name as it is written.
+            if let Some(name @ Term::Str(_)) = parts.args.first_mut().filter(|_| takes_name) {
+                *name = Sym::known(&name.text()).into();
+            }
+        }))
     }
 
     fn keyed(&self, agent: &Sym, key: &str) -> Outcome<Keyed> {

@@ -50,7 +50,8 @@ impl Registry {
     }
 
     fn insert(&mut self, passes: &Passes, name: Sym, member: Member) {
-        passes.issue(member.fingerprint.clone(), Some(name.clone()), member.grant.clone());
+        // The server's threads get a copy of the name, so that they do not share its count with the system's.
+        passes.issue(member.fingerprint.clone(), Some(Sym::new(name.as_str())), member.grant.clone());
         self.0.insert(name, member).into_iter().for_each(|earlier| passes.revoke(&earlier.fingerprint));
     }
 
@@ -110,8 +111,9 @@ impl Clerk<'_> {
         self.system.address(name).map_err(|failure| Code::NotFound.saying(obligo_artifacts::brief(failure)))
     }
 
-    /// Checks that something can be done in a name.
-    pub(super) fn find_actor(&self, name: &Sym) -> Outcome {
-        if name.as_str() == OPERATOR { Ok(()) } else { self.find_agent(name).map(drop) }
+    /// The system's own copy of a name in which something can be done.
+    pub(super) fn find_actor(&self, name: &Sym) -> Outcome<Sym> {
+        let address = (name.as_str() != OPERATOR).then(|| self.find_agent(name)).transpose()?;
+        Ok(address.and_then(|address| self.system.directory().name(address)).unwrap_or(name).clone())
     }
 }

@@ -79,7 +79,7 @@ pub fn check_operation(pass: &Pass, artifact: Option<Survey>, operation: &Term) 
         return operations
             .require(name, &[], || format!("{OF_WORKSPACES}, and {} is not granted", quoted(name)));
     };
-    let handle = board.id().handle();
+    let handle = board.handle();
     let places = [board.name().as_str(), handle.as_str().unwrap_or_default()];
     let granted = || operations.require(name, &places, || format!("{} is for the operator", quoted(name)));
     let is_committed = || board.holds(&literal!("agent_committed", agent, ANY));
@@ -100,7 +100,7 @@ pub fn check_operation(pass: &Pass, artifact: Option<Survey>, operation: &Term) 
             Kind::Scheme,
             "commitMission" | "leaveMission" | "goalAchieved" | "raiseException" | "giveAccount",
             _,
-        ) => match board.holds(&literal!("play", agent, ANY, ANY)) || is_committed() {
+        ) => match is_committed() || board.holds(&literal!("play", agent, ANY, ANY)) {
             true => Ok(()),
             false => outsider("plays no role in a group that is responsible for"),
         },

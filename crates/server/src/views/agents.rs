@@ -68,7 +68,7 @@ impl Clerk<'_> {
             missions.into_iter().map(move |mission| Commitment {
                 mission: mission.text().into_owned(),
                 scheme: scheme.name().to_string(),
-                scheme_id: scheme.id().handle().to_string(),
+                scheme_id: scheme.handle().to_string(),
             })
         });
         commitments.take(MAX_COMMITMENTS).collect()

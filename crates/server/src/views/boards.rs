@@ -41,7 +41,7 @@ fn word(kind: Kind) -> &'static str {
 impl From<Survey<'_>> for ArtifactView {
     fn from(artifact: Survey) -> Self {
         Self {
-            id: artifact.id().handle().to_string(),
+            id: artifact.handle().to_string(),
             name: artifact.name().to_string(),
             workspace: artifact.workspace().to_owned(),
             kind: word(artifact.kind()),

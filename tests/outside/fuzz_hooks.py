@@ -121,7 +121,7 @@ def before_call(context: HookContext, case: Case[Any], kwargs: dict[str, Any]) -
     if case.path.endswith("/events"):
         kwargs["hooks"] = {"response": _cut_stream}
     if case.method == "DELETE" and case.path.endswith("{agent}"):
-        real["agent"] = ["spare"]  # The others have to last.
+        real["agent"] = ["spare"]
     if case.path.endswith("/crash"):
         real["agent"] = ["porter", "porter_clone", "local_monitor", "remote_monitor", "archivist", "ann"]
     if "Idempotency-Key" in case.headers and dice.random() < 0.8:  # Few keys are made up, so most are taken.
@@ -130,8 +130,21 @@ def before_call(context: HookContext, case: Case[Any], kwargs: dict[str, Any]) -
         if isinstance(fields, dict):
             _mix(fields, real, dice)
             _shorten_wait(fields)
+    _keep_agents(case)
     if isinstance(case.body, dict) and "operation" in case.body:
         _mix_call(case.body, dice)
+
+
+def _keep_agents(case: Case[Any]) -> None:
+    """Schemathesis also takes names from answers, and these agents and their tokens have to last."""
+    if case.method == "DELETE" and case.path.endswith("{agent}"):
+        fields, name = case.path_parameters, "agent"
+    elif case.method == "POST" and case.path.endswith("/agents"):
+        fields, name = case.body, "name"
+    else:
+        return
+    if isinstance(fields, dict) and fields.get(name) in AGENTS:
+        fields[name] = "spare"
 
 
 def _mix(fields: dict[str, Any], real: dict[str, list[Any]], dice: random.Random) -> None:
